@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.25)
+project(yoke VERSION 0.1.0 DESCRIPTION "One C++ API for CUDA and OpenCL devices" LANGUAGES CXX)
+
+option(YOKE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(YOKE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(YOKE_WITH_CUDA "Build the CUDA backend if the toolkit's headers are found" ON)
+option(YOKE_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+# The backends are found beside the library, in the build tree as in an installation.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion $<$<BOOL:${YOKE_WARNINGS_AS_ERRORS}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 gives this warning for correct code inside std::string (GCC bug 105329).
+    add_compile_options(-Wno-restrict)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+add_subdirectory(core)
+add_subdirectory(kernels)
+
+add_library(yoke SHARED)
+add_library(yoke::yoke ALIAS yoke)
+target_link_libraries(yoke PRIVATE $<BUILD_INTERFACE:yoke_core> $<BUILD_INTERFACE:yoke_kernels>)
+target_compile_features(yoke PUBLIC cxx_std_20)
+target_include_directories(yoke PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                       $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# Threads and exit handlers of the library stay behind, so it must never be unloaded.
+target_link_options(yoke PRIVATE LINKER:-z,nodelete)
+set_target_properties(yoke PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+add_subdirectory(backends)
+add_subdirectory(tools)
+if(YOKE_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+endif()
+if(YOKE_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+
+include(cmake/Install.cmake)

@@ -1,0 +1,69 @@
+#include "cuda/context.hpp"
+
+#include "backend/fail.hpp"
+#include "cuda/buffer.hpp"
+#include "cuda/compiler.hpp"
+#include "cuda/cubin.hpp"
+#include "cuda/program.hpp"
+#include "cuda/queue.hpp"
+#include "cuda/signatures.hpp"
+
+namespace yoke::cuda {
+
+Context::Context(const Device& device) : device_{device} {
+    check(cu.DevicePrimaryCtxRetain(&context_, device.handle()), "opening the device");
+}
+
+Context::~Context() {
+    cu.DevicePrimaryCtxRelease(device_.handle());
+}
+
+std::unique_ptr<backend::Buffer> Context::allocate(Memory memory, std::size_t bytes) {
+    return cuda::allocate(context_, memory, bytes);
+}
+
+std::unique_ptr<backend::CommandQueue> Context::create_queue(bool profiling) {
+    return std::make_unique<CommandQueue>(context_, profiling);
+}
+
+std::string Context::compiler_identity() const {
+    return cuda::compiler_identity(device_.toolchain());
+}
+
+backend::Build Context::compile(const backend::Source& source) {
+    backend::Binary binary = cuda::compile(device_.toolchain(), source);
+    return {load(binary), std::move(binary)};
+}
+
+std::unique_ptr<backend::Program> Context::load(const backend::Binary& binary) {
+    return std::make_unique<Program>(context_, device_.local_memory(), binary.image,
+                                     "what NVRTC " + version_text(device_.toolchain().nvrtc->version) + " made");
+}
+
+backend::Build Context::import(std::string_view image) {
+    backend::Binary binary{std::string{image}};
+    std::vector<std::string> cubin_symbols;
+    if (is_elf(image)) {
+        cubin_symbols = cubin_kernels(image);
+    } else if (image.find(".target") != std::string_view::npos && image.find('\0') >= image.size() - 1) {
+        binary.kernels = ptx_signatures(image);
+    } else {
+        fail("the binary, of {} bytes, is neither a cubin nor PTX", image.size());
+    }
+    auto program = std::make_unique<Program>(context_, device_.local_memory(), binary.image, "the binary");
+    for (const std::string& symbol : cubin_symbols) {
+        binary.kernels.push_back(signature_of(symbol, program->parameter_sizes(symbol)));
+    }
+    return {std::move(program), std::move(binary)};
+}
+
+void Context::push() {
+    check(cu.CtxPushCurrent(context_), "making a context current");
+}
+
+void Context::pop() noexcept {
+    CUcontext popped = nullptr;
+    cu.CtxPopCurrent(&popped);
+}
+
+}  // namespace yoke::cuda

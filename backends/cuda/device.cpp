@@ -1,0 +1,73 @@
+#include "cuda/device.hpp"
+
+#include "cuda/context.hpp"
+
+#include <bit>
+
+namespace yoke::cuda {
+
+Device::Device(int ordinal) {
+    check(cu.DeviceGet(&device_, ordinal), "finding a device");
+    toolchain_ = find_toolchain(10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                                    attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+                                cu.version);
+}
+
+int Device::attribute(CUdevice_attribute which) const {
+    int value = 0;
+    check(cu.DeviceGetAttribute(&value, which, device_), "querying a device");
+    return value;
+}
+
+std::size_t Device::local_memory() const {
+    return static_cast<std::size_t>(attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
+}
+
+backend::Uuid Device::uuid() const {
+    CUuuid uuid{};
+    check(cu.DeviceGetUuid(&uuid, device_), "querying a device");
+    return std::bit_cast<backend::Uuid>(uuid);
+}
+
+DeviceInfo Device::describe() const {
+    std::array<char, 256> name{};
+    check(cu.DeviceGetName(name.data(), static_cast<int>(name.size() - 1), device_), "querying a device");
+    std::size_t memory = 0;
+    check(cu.DeviceTotalMem(&memory, device_), "querying a device");
+    return {
+        .name = name.data(),
+        .platform = "NVIDIA CUDA",
+        .driver_version = version_text(cu.version),
+        .identity = backend::to_string(uuid()),
+        .kind = DeviceKind::gpu,
+        .compute_units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+        .simd_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
+        .total_memory = memory,
+        .cache_size = static_cast<std::size_t>(attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)),
+        .limits = {.work_group_size = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                   .local_size = {attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
+                                  attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
+                                  attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
+                   .groups = {attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X), attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
+                              attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
+                   .local_memory = local_memory(),
+                   .allocation = memory},
+        .capabilities = {.float64 = true, .host_memory = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0, .symbols = true},
+        .unusable_reason = toolchain_.problem,
+    };
+}
+
+std::optional<std::size_t> Device::free_memory() const {
+    const Context context{*this};
+    const Current current{context.handle()};
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cu.MemGetInfo(&free, &total), "querying free memory");
+    return free;
+}
+
+std::unique_ptr<backend::Context> Device::create_context() const {
+    return std::make_unique<Context>(*this);
+}
+
+}  // namespace yoke::cuda

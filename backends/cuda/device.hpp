@@ -1,0 +1,28 @@
+#pragma once
+
+#include "backend/device.hpp"
+#include "cuda/driver.hpp"
+#include "cuda/nvrtc.hpp"
+
+namespace yoke::cuda {
+
+class Device final : public backend::Device {
+public:
+    explicit Device(int ordinal);
+
+    [[nodiscard]] DeviceInfo describe() const override;
+    [[nodiscard]] std::optional<std::size_t> free_memory() const override;
+    [[nodiscard]] std::unique_ptr<backend::Context> create_context() const override;
+
+    [[nodiscard]] CUdevice handle() const noexcept { return device_; }
+    [[nodiscard]] const Toolchain& toolchain() const noexcept { return toolchain_; }
+    [[nodiscard]] std::size_t local_memory() const;
+    [[nodiscard]] backend::Uuid uuid() const;
+    [[nodiscard]] int attribute(CUdevice_attribute which) const;
+
+private:
+    CUdevice device_ = 0;
+    Toolchain toolchain_;
+};
+
+}  // namespace yoke::cuda

@@ -1,0 +1,110 @@
+#include "cuda/standard_headers.hpp"
+
+#include <fmt/core.h>
+
+namespace yoke::cuda {
+namespace {
+
+constexpr const char* stdint_h = R"(#pragma once
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long int64_t;
+typedef long intptr_t;
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef unsigned int uint32_t;
+typedef unsigned long uint64_t;
+typedef unsigned long uintptr_t;
+)";
+
+constexpr const char* stdint_limits = R"(
+#ifndef INT8_MAX
+#define INT8_MIN (-128)
+#define INT8_MAX 127
+#define UINT8_MAX 255
+#define INT16_MIN (-32768)
+#define INT16_MAX 32767
+#define UINT16_MAX 65535
+#define INT32_MIN (-2147483647 - 1)
+#define INT32_MAX 2147483647
+#define UINT32_MAX 4294967295u
+#define INT64_MIN (-9223372036854775807L - 1)
+#define INT64_MAX 9223372036854775807L
+#define UINT64_MAX 18446744073709551615uL
+#endif
+)";
+
+constexpr const char* cstdint = R"(#pragma once
+#include <stdint.h>
+namespace std {
+using ::int8_t; using ::int16_t; using ::int32_t; using ::int64_t; using ::intptr_t;
+using ::uint8_t; using ::uint16_t; using ::uint32_t; using ::uint64_t; using ::uintptr_t;
+using ::size_t;
+}
+)";
+
+constexpr const char* limits_h = R"(#pragma once
+#ifndef INT_MAX
+#define CHAR_BIT 8
+#define SCHAR_MIN (-128)
+#define SCHAR_MAX 127
+#define UCHAR_MAX 255
+#define SHRT_MIN (-32768)
+#define SHRT_MAX 32767
+#define USHRT_MAX 65535
+#define INT_MIN (-2147483647 - 1)
+#define INT_MAX 2147483647
+#define UINT_MAX 4294967295u
+#define LONG_MIN (-9223372036854775807L - 1)
+#define LONG_MAX 9223372036854775807L
+#define ULONG_MAX 18446744073709551615uL
+#endif
+)";
+
+constexpr const char* float_h = R"(#pragma once
+#ifndef FLT_MAX
+#define FLT_MIN 1.17549435e-38f
+#define FLT_MAX 3.40282347e+38f
+#define FLT_EPSILON 1.19209290e-7f
+#define DBL_MIN 2.2250738585072014e-308
+#define DBL_MAX 1.7976931348623157e+308
+#define DBL_EPSILON 2.2204460492503131e-16
+#endif
+)";
+
+constexpr const char* math_h = R"(#pragma once
+#ifndef INFINITY
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fc00000)
+#endif
+#define M_PI 3.14159265358979323846
+)";
+
+std::vector<Header> make_headers() {
+    std::vector<Header> headers{{"stdint.h", std::string{stdint_h} + stdint_limits},
+                                {"cstdint", cstdint},
+                                {"limits.h", limits_h},
+                                {"climits", "#include <limits.h>\n"},
+                                {"float.h", float_h},
+                                {"cfloat", "#include <float.h>\n"},
+                                {"math.h", math_h}};
+    // NVRTC has what these declare built in.
+    for (const char* name : {"stddef.h", "stdio.h", "cstdio", "assert.h", "cassert"}) headers.push_back({name, "\n"});
+    // The toolkit has these in another namespace.
+    for (const char* name : {"type_traits", "cstddef", "limits", "utility", "array", "tuple", "cmath", "complex"}) {
+        headers.push_back({name, fmt::format("#pragma once\n#include <cuda/std/{}>\n"
+                                             "namespace std {{ using namespace ::cuda::std; }}\n",
+                                             name)});
+    }
+    return headers;
+}
+
+}  // namespace
+
+const std::vector<Header>& standard_headers() {
+    static const auto* const headers = new std::vector{make_headers()};
+    return *headers;
+}
+
+}  // namespace yoke::cuda

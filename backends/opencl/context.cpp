@@ -1,0 +1,60 @@
+#include "opencl/context.hpp"
+
+#include "backend/fail.hpp"
+#include "opencl/buffer.hpp"
+#include "opencl/compiler.hpp"
+#include "opencl/program.hpp"
+#include "opencl/queue.hpp"
+
+namespace yoke::opencl {
+namespace {
+
+cl::Context open_context(const Device& device) {
+    cl_int status = CL_SUCCESS;
+    cl::Context context{device.handle(), nullptr, nullptr, nullptr, &status};
+    check(status, "opening the device");
+    return context;
+}
+
+}  // namespace
+
+Context::Context(const Device& device)
+    : device_{device}, context_{open_context(device)}, service_queue_{open_queue(false)} {}
+
+cl::CommandQueue Context::open_queue(bool profiling) const {
+    cl_int status = CL_SUCCESS;
+    const cl::QueueProperties properties = profiling ? cl::QueueProperties::Profiling : cl::QueueProperties::None;
+    cl::CommandQueue queue{context_, device_.handle(), properties, &status};
+    check(status, "creating a queue");
+    return queue;
+}
+
+std::unique_ptr<backend::Buffer> Context::allocate(Memory memory, std::size_t bytes) {
+    return opencl::allocate(*this, memory, bytes);
+}
+
+std::unique_ptr<backend::CommandQueue> Context::create_queue(bool profiling) {
+    return std::make_unique<CommandQueue>(open_queue(profiling));
+}
+
+std::string Context::compiler_identity() const {
+    return opencl::compiler_identity(device_);
+}
+
+backend::Build Context::compile(const backend::Source& source) {
+    return opencl::compile(*this, source);
+}
+
+std::unique_ptr<backend::Program> Context::load(const backend::Binary& binary) {
+    cl_int status = CL_SUCCESS;
+    cl::Program program{context_, {device_.handle()}, {{binary.image.begin(), binary.image.end()}}, nullptr, &status};
+    check(status, "loading a program");
+    check(program.build(std::vector{device_.handle()}, binary.load_flags.c_str()), "loading a program");
+    return std::make_unique<Program>(std::move(program), device_.handle());
+}
+
+backend::Build Context::import(std::string_view /*image*/) {
+    fail<Unsupported>("only the CUDA backend can load a cubin or PTX");
+}
+
+}  // namespace yoke::opencl

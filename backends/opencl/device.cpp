@@ -1,0 +1,111 @@
+#include "opencl/device.hpp"
+
+#include "opencl/context.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace yoke::opencl {
+namespace {
+
+std::string trimmed(std::string text) {
+    text.erase(text.find_last_not_of(std::string_view{" \0", 2}) + 1);
+    return text.erase(0, text.find_first_not_of(' '));
+}
+
+std::int64_t to_limit(std::size_t value) {
+    return static_cast<std::int64_t>(std::min<std::size_t>(value, 1U << 20U));
+}
+
+}  // namespace
+
+Device::Device(cl::Platform platform, cl::Device device, std::size_t position)
+    : platform_{std::move(platform)},
+      device_{std::move(device)},
+      position_{position},
+      extensions_{" " + trimmed(query<std::string>(device_, CL_DEVICE_EXTENSIONS)) + " "} {}
+
+bool Device::has_extension(std::string_view name) const {
+    return extensions_.find(fmt::format(" {} ", name)) != std::string::npos;
+}
+
+bool Device::is_cpu() const {
+    return (query<cl_device_type>(device_, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+}
+
+std::optional<backend::Uuid> Device::uuid() const {
+    backend::Uuid uuid{};
+    if (!has_extension("cl_khr_device_uuid") || device_.getInfo(CL_DEVICE_UUID_KHR, &uuid) != CL_SUCCESS) return {};
+    return uuid;
+}
+
+int Device::simd_group_size() const {
+    if (is_nvidia()) return static_cast<int>(query<cl_uint>(device_, CL_DEVICE_WARP_SIZE_NV));
+    if (is_cpu()) return 1;
+    if (has_extension("cl_amd_device_attribute_query")) {
+        return static_cast<int>(query<cl_uint>(device_, CL_DEVICE_WAVEFRONT_WIDTH_AMD));
+    }
+    // Before OpenCL 3.0 the query fails, and leaves the 1.
+    std::size_t multiple = 1;
+    device_.getInfo(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, &multiple);
+    return static_cast<int>(multiple);
+}
+
+DeviceLimits Device::limits() const {
+    auto local = query<std::vector<std::size_t>>(device_, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+    local.resize(3, 1);
+    // OpenCL has no query for the number of work-groups. NVIDIA's hardware has the same limits as under CUDA.
+    const std::int64_t groups_in_y_and_z = is_nvidia() ? 65535 : INT32_MAX;
+    return {.work_group_size = to_limit(query<std::size_t>(device_, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+            .local_size = {to_limit(local[0]), to_limit(local[1]), to_limit(local[2])},
+            .groups = {INT32_MAX, groups_in_y_and_z, groups_in_y_and_z},
+            .local_memory = query<cl_ulong>(device_, CL_DEVICE_LOCAL_MEM_SIZE),
+            .allocation = query<cl_ulong>(device_, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
+}
+
+std::string Device::unusable_reason() const {
+    const std::string version = trimmed(query<std::string>(device_, CL_DEVICE_VERSION));
+    if (version < "OpenCL 1.2") return fmt::format("it has {}, and 1.2 is the oldest that works", version);
+    if (query<cl_bool>(device_, CL_DEVICE_AVAILABLE) == CL_FALSE) return "the driver says that it is not available";
+    if (query<cl_bool>(device_, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) return "its driver has no compiler";
+    return {};
+}
+
+DeviceInfo Device::describe() const {
+    const std::string name = trimmed(query<std::string>(device_, CL_DEVICE_NAME));
+    const std::string platform = trimmed(query<std::string>(platform_, CL_PLATFORM_NAME));
+    const auto type = query<cl_device_type>(device_, CL_DEVICE_TYPE);
+    const DeviceKind other_kind = is_cpu() ? DeviceKind::cpu : DeviceKind::accelerator;
+    const std::optional<backend::Uuid> id = uuid();
+    return {
+        .name = name,
+        .platform = platform,
+        .driver_version = trimmed(query<std::string>(device_, CL_DRIVER_VERSION)),
+        .identity = id ? backend::to_string(*id) : fmt::format("{}/{}/{}", platform, name, position_),
+        .kind = (type & CL_DEVICE_TYPE_GPU) != 0 ? DeviceKind::gpu : other_kind,
+        .compute_units = static_cast<int>(query<cl_uint>(device_, CL_DEVICE_MAX_COMPUTE_UNITS)),
+        .simd_group_size = simd_group_size(),
+        .total_memory = query<cl_ulong>(device_, CL_DEVICE_GLOBAL_MEM_SIZE),
+        .cache_size = query<cl_ulong>(device_, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+        .limits = limits(),
+        .capabilities = {.float64 = has_extension("cl_khr_fp64"),
+                         .host_memory = query<cl_bool>(device_, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE},
+        .unusable_reason = unusable_reason(),
+    };
+}
+
+std::optional<std::size_t> Device::free_memory() const {
+    std::vector<std::size_t> kibibytes;
+    if (!has_extension("cl_amd_device_attribute_query") ||
+        device_.getInfo(CL_DEVICE_GLOBAL_FREE_MEMORY_AMD, &kibibytes) != CL_SUCCESS || kibibytes.empty()) {
+        return std::nullopt;
+    }
+    return kibibytes.front() * 1024;
+}
+
+std::unique_ptr<backend::Context> Device::create_context() const {
+    return std::make_unique<Context>(*this);
+}
+
+}  // namespace yoke::opencl

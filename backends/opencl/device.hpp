@@ -1,0 +1,38 @@
+#pragma once
+
+#include "backend/device.hpp"
+#include "opencl/api.hpp"
+
+#include <string>
+#include <string_view>
+
+namespace yoke::opencl {
+
+class Device final : public backend::Device {
+public:
+    /// `position` is the device's index within its platform.
+    Device(cl::Platform platform, cl::Device device, std::size_t position);
+
+    [[nodiscard]] DeviceInfo describe() const override;
+    [[nodiscard]] std::optional<std::size_t> free_memory() const override;
+    [[nodiscard]] std::unique_ptr<backend::Context> create_context() const override;
+
+    [[nodiscard]] const cl::Device& handle() const noexcept { return device_; }
+    [[nodiscard]] const cl::Platform& platform() const noexcept { return platform_; }
+    [[nodiscard]] bool has_extension(std::string_view name) const;
+    [[nodiscard]] bool is_nvidia() const { return has_extension("cl_nv_device_attribute_query"); }
+    [[nodiscard]] bool is_cpu() const;
+    [[nodiscard]] std::optional<backend::Uuid> uuid() const;
+
+private:
+    [[nodiscard]] int simd_group_size() const;
+    [[nodiscard]] DeviceLimits limits() const;
+    [[nodiscard]] std::string unusable_reason() const;
+
+    cl::Platform platform_;
+    cl::Device device_;
+    std::size_t position_;
+    std::string extensions_;
+};
+
+}  // namespace yoke::opencl

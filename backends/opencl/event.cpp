@@ -1,0 +1,26 @@
+#include "opencl/event.hpp"
+
+namespace yoke::opencl {
+
+void Event::wait() {
+    check_work(event_.wait(), "waiting for an event");
+}
+
+bool Event::done() {
+    cl_int state = CL_QUEUED;
+    check_work(event_.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &state), "polling an event");
+    check_work(state, "running a command");
+    return state == CL_COMPLETE;
+}
+
+cl_long Event::end_nanoseconds() const {
+    cl_ulong time = 0;
+    check(event_.getProfilingInfo(CL_PROFILING_COMMAND_END, &time), "timing an event");
+    return static_cast<cl_long>(time);
+}
+
+double Event::seconds_since(backend::Event& earlier) {
+    return static_cast<double>(end_nanoseconds() - static_cast<Event&>(earlier).end_nanoseconds()) * 1e-9;
+}
+
+}  // namespace yoke::opencl

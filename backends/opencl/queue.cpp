@@ -1,0 +1,92 @@
+#include "opencl/queue.hpp"
+
+#include "opencl/buffer.hpp"
+#include "opencl/event.hpp"
+#include "opencl/program.hpp"
+
+#include <algorithm>
+
+namespace yoke::opencl {
+namespace {
+
+const cl::Buffer& memory_of(const backend::CopyEnd& end) {
+    return static_cast<const Buffer*>(end.buffer)->handle();
+}
+
+}  // namespace
+
+cl_int CommandQueue::copy_flat(const backend::Copy& copy) const {
+    const auto& [src, dest, bytes, rows, slices] = copy;
+    if (src.buffer == nullptr) {
+        return queue_.enqueueWriteBuffer(memory_of(dest), CL_FALSE, dest.offset, bytes, src.host + src.offset);
+    }
+    if (dest.buffer == nullptr) {
+        return queue_.enqueueReadBuffer(memory_of(src), CL_FALSE, src.offset, bytes, dest.host + dest.offset);
+    }
+    return queue_.enqueueCopyBuffer(memory_of(src), memory_of(dest), src.offset, dest.offset, bytes);
+}
+
+cl_int CommandQueue::copy_box(const backend::Copy& copy) const {
+    using Triple = std::array<std::size_t, 3>;
+    const auto& [src, dest, width, rows, slices] = copy;
+    const Triple extent{width, rows, slices};
+    const Triple start{0, 0, 0};
+    if (src.buffer == nullptr) {
+        return queue_.enqueueWriteBufferRect(memory_of(dest), CL_FALSE, Triple{dest.offset, 0, 0}, start, extent,
+                                             dest.row_pitch, dest.slice_pitch, src.row_pitch, src.slice_pitch,
+                                             src.host + src.offset);
+    }
+    if (dest.buffer == nullptr) {
+        return queue_.enqueueReadBufferRect(memory_of(src), CL_FALSE, Triple{src.offset, 0, 0}, start, extent,
+                                            src.row_pitch, src.slice_pitch, dest.row_pitch, dest.slice_pitch,
+                                            dest.host + dest.offset);
+    }
+    return queue_.enqueueCopyBufferRect(memory_of(src), memory_of(dest), Triple{src.offset, 0, 0},
+                                        Triple{dest.offset, 0, 0}, extent, src.row_pitch, src.slice_pitch,
+                                        dest.row_pitch, dest.slice_pitch);
+}
+
+void CommandQueue::copy(const backend::Copy& copy) {
+    check(copy.flat() ? copy_flat(copy) : copy_box(copy), "copying");
+}
+
+void CommandQueue::zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) {
+    const auto fill = [&](const auto& pattern, std::size_t begin, std::size_t end) {
+        if (begin == end) return;
+        check(queue_.enqueueFillBuffer(static_cast<Buffer&>(buffer).handle(), pattern, begin, end - begin), "zeroing");
+    };
+    // NVIDIA's driver fills seven times as fast with a 16-byte pattern, which needs both ends aligned.
+    constexpr std::size_t wide = sizeof(cl_uint4);
+    const std::size_t end = offset + bytes;
+    const std::size_t aligned_begin = std::min((offset + wide - 1) / wide * wide, end);
+    const std::size_t aligned_end = std::max(end / wide * wide, aligned_begin);
+    fill(cl_uchar{}, offset, aligned_begin);
+    fill(cl_uint4{}, aligned_begin, aligned_end);
+    fill(cl_uchar{}, aligned_end, end);
+}
+
+void CommandQueue::launch(backend::Kernel& kernel, const backend::Launch& launch) {
+    static_cast<Kernel&>(kernel).launch(queue_(), launch);
+}
+
+std::unique_ptr<backend::Event> CommandQueue::marker() {
+    cl::Event event;
+    check(queue_.enqueueMarkerWithWaitList(nullptr, &event), "enqueueing a marker");
+    flush();
+    return std::make_unique<Event>(std::move(event));
+}
+
+void CommandQueue::wait_for(backend::Event& event) {
+    const std::vector events{static_cast<Event&>(event).handle()};
+    check(queue_.enqueueBarrierWithWaitList(&events), "ordering two queues");
+}
+
+void CommandQueue::flush() {
+    check_work(queue_.flush(), "flushing a queue");
+}
+
+void CommandQueue::finish() {
+    check_work(queue_.finish(), "waiting for a queue");
+}
+
+}  // namespace yoke::opencl

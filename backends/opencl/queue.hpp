@@ -1,0 +1,27 @@
+#pragma once
+
+#include "backend/queue.hpp"
+#include "opencl/api.hpp"
+
+namespace yoke::opencl {
+
+class CommandQueue final : public backend::CommandQueue {
+public:
+    explicit CommandQueue(cl::CommandQueue queue) noexcept : queue_{std::move(queue)} {}
+
+    void copy(const backend::Copy& copy) override;
+    void zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) override;
+    void launch(backend::Kernel& kernel, const backend::Launch& launch) override;
+    [[nodiscard]] std::unique_ptr<backend::Event> marker() override;
+    void wait_for(backend::Event& event) override;
+    void flush() override;
+    void finish() override;
+
+private:
+    [[nodiscard]] cl_int copy_flat(const backend::Copy& copy) const;
+    [[nodiscard]] cl_int copy_box(const backend::Copy& copy) const;
+
+    cl::CommandQueue queue_;
+};
+
+}  // namespace yoke::opencl

@@ -1,0 +1,27 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(OpenCL REQUIRED)
+find_path(YOKE_CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# CUDA is opened at run time, so its headers are all that a build needs.
+if(YOKE_WITH_CUDA)
+    find_path(YOKE_CUDA_INCLUDE_DIR nvrtc.h
+              HINTS ${CUDAToolkit_ROOT} ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda
+              PATH_SUFFIXES include)
+    if(EXISTS ${YOKE_CUDA_INCLUDE_DIR}/cuda.h)
+        file(STRINGS ${YOKE_CUDA_INCLUDE_DIR}/cuda.h cuda_version REGEX "^#define CUDA_VERSION ")
+        string(REGEX MATCH "[0-9]+" cuda_version "${cuda_version}")
+    endif()
+endif()
+if(cuda_version GREATER_EQUAL 12000)
+    add_library(yoke_cuda_headers INTERFACE)
+    target_include_directories(yoke_cuda_headers SYSTEM INTERFACE ${YOKE_CUDA_INCLUDE_DIR})
+    target_compile_definitions(yoke_cuda_headers INTERFACE YOKE_HAVE_CUDA)
+else()
+    message(STATUS "Skipping the CUDA backend: it is switched off, or no headers of CUDA 12.0 or later were found")
+endif()

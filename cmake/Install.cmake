@@ -1,0 +1,17 @@
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/yoke)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(yoke_command PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+
+install(TARGETS yoke EXPORT yoke)
+install(TARGETS yoke_command)
+install(DIRECTORY include/yoke TYPE INCLUDE)
+install(EXPORT yoke NAMESPACE yoke:: FILE yoke-targets.cmake DESTINATION ${package_dir})
+
+file(CONFIGURE OUTPUT yoke-config.cmake @ONLY CONTENT [[
+include("${CMAKE_CURRENT_LIST_DIR}/yoke-targets.cmake")
+]])
+write_basic_package_version_file(yoke-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/yoke-config.cmake ${PROJECT_BINARY_DIR}/yoke-config-version.cmake
+        DESTINATION ${package_dir})

@@ -1,0 +1,24 @@
+# What a backend may see: the public plain types and backend/, which is linked into a folder of its own to hide the rest.
+set(interface_dir ${CMAKE_CURRENT_BINARY_DIR}/interface)
+file(MAKE_DIRECTORY ${interface_dir})
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/backend ${interface_dir}/backend SYMBOLIC)
+add_library(yoke_backend_interface INTERFACE)
+target_include_directories(yoke_backend_interface INTERFACE ${interface_dir} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(yoke_backend_interface INTERFACE fmt::fmt)
+
+add_library(yoke_core OBJECT
+    array/array.cpp array/dtype.cpp array/layout.cpp array/npy.cpp array/npy_header.cpp array/shape.cpp array/view.cpp
+    copy/copy.cpp copy/host_copy.cpp copy/kernel_copy.cpp copy/plan.cpp copy/region.cpp copy/staging.cpp copy/team.cpp
+    copy/transfer.cpp
+    device/device.cpp device/plugins.cpp
+    launch/geometry.cpp launch/launch.cpp launch/parameter.cpp
+    memory/buffer.cpp memory/host_memory.cpp memory/pool.cpp
+    program/cache_entry.cpp program/compile.cpp program/define.cpp program/directives.cpp program/disk_cache.cpp
+    program/program.cpp program/source.cpp
+    runtime/context.cpp runtime/context_state.cpp runtime/event.cpp runtime/exit.cpp runtime/queue.cpp
+    runtime/queue_state.cpp runtime/resource.cpp runtime/timeline.cpp
+    support/file.cpp support/hash.cpp support/log.cpp support/process.cpp support/text.cpp)
+target_include_directories(yoke_core PRIVATE . ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(yoke_core PRIVATE fmt::fmt spdlog::spdlog PkgConfig::xxhash Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_options(yoke_core PRIVATE -fno-semantic-interposition)
+yoke_embed(yoke_core copy/strided.kernel)

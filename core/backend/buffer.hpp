@@ -1,0 +1,22 @@
+#pragma once
+
+#include "backend/interface.hpp"
+
+#include <cstddef>
+
+namespace yoke::inline v1::backend {
+
+/// The widest load that a kernel makes.
+inline constexpr std::size_t vector_alignment = 16;
+
+/// One allocation, never empty.
+class Buffer : public Interface {
+public:
+    /// The host's address for the memory, or null if it has none.
+    [[nodiscard]] virtual std::byte* host() const noexcept = 0;
+
+    /// The largest power of two, up to `vector_alignment`, that divides the device's address for the memory.
+    [[nodiscard]] virtual std::size_t alignment() const noexcept { return vector_alignment; }
+};
+
+}  // namespace yoke::inline v1::backend

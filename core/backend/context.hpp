@@ -1,0 +1,41 @@
+#pragma once
+
+#include "backend/buffer.hpp"
+#include "backend/interface.hpp"
+#include "backend/program.hpp"
+#include "backend/queue.hpp"
+#include "backend/source.hpp"
+
+#include <yoke/memory.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace yoke::inline v1::backend {
+
+class Context : public Interface {
+public:
+    /// `bytes` is not 0. Throws OutOfMemory now rather than at first use.
+    [[nodiscard]] virtual std::unique_ptr<Buffer> allocate(Memory memory, std::size_t bytes) = 0;
+
+    [[nodiscard]] virtual std::unique_ptr<CommandQueue> create_queue(bool profiling) = 0;
+
+    /// Text that changes whenever `compile` could turn the same source into another binary.
+    [[nodiscard]] virtual std::string compiler_identity() const = 0;
+
+    [[nodiscard]] virtual Build compile(const Source& source) = 0;
+
+    /// Loads what `compile` made, perhaps in another process. The binary is intact.
+    [[nodiscard]] virtual std::unique_ptr<Program> load(const Binary& binary) = 0;
+
+    /// Loads what the vendor's own tools made. The image may be anything.
+    [[nodiscard]] virtual Build import(std::string_view image) = 0;
+
+    /// Make this the thread's current context, and undo that, where the vendor API has such a thing.
+    virtual void push() {}
+    virtual void pop() noexcept {}
+};
+
+}  // namespace yoke::inline v1::backend

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "backend/context.hpp"
+#include "backend/interface.hpp"
+
+#include <yoke/device.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace yoke::inline v1::backend {
+
+/// Lives until the process ends.
+class Device : public Interface {
+public:
+    /// Core calls it once, and fills in `backend`.
+    [[nodiscard]] virtual DeviceInfo describe() const = 0;
+
+    /// Empty if the driver cannot tell.
+    [[nodiscard]] virtual std::optional<std::size_t> free_memory() const = 0;
+
+    [[nodiscard]] virtual std::unique_ptr<Context> create_context() const = 0;
+};
+
+using Uuid = std::array<std::uint8_t, 16>;
+
+/// The one spelling of `DeviceInfo::identity`, so that backends agree on it.
+inline std::string to_string(const Uuid& uuid) {
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::string text;
+    for (std::size_t i = 0; i < uuid.size(); ++i) {
+        if (i == 4 || i == 6 || i == 8 || i == 10) text += '-';
+        text += digits[uuid[i] / 16U];
+        text += digits[uuid[i] % 16U];
+    }
+    return text;
+}
+
+}  // namespace yoke::inline v1::backend

@@ -1,0 +1,21 @@
+// Copies that the host makes by itself, on several threads if they are large.
+#pragma once
+
+#include "copy/region.hpp"
+
+#include <yoke/array.hpp>
+
+#include <cstddef>
+
+namespace yoke::inline v1::detail {
+
+/// The ends must not overlap.
+void copy_on_host(const std::byte* src, std::byte* dest, const Region& region);
+
+/// Zeroes the region's `dest` end.
+void zero_on_host(std::byte* dest, const Region& region);
+
+/// A new array in ordinary memory with the elements of one that the host can address.
+Array contiguous_copy(const Array& array);
+
+}  // namespace yoke::inline v1::detail

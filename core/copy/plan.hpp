@@ -1,0 +1,56 @@
+// Choosing how to make a copy. Nothing here touches a device.
+#pragma once
+
+#include "copy/region.hpp"
+
+#include <cstdint>
+#include <string_view>
+
+namespace yoke::inline v1::detail {
+
+/// Where one end lives, as the copying queue sees it.
+enum class Place : std::uint8_t {
+    device,
+    pinned,
+    pageable,  ///< Ordinary host memory, or another context's pinned memory.
+    foreign,   ///< Another context's device memory.
+};
+
+enum class Path : std::uint8_t {
+    flat,         ///< One contiguous copy by the driver.
+    rectangular,  ///< One 2-D or 3-D copy by the driver.
+    kernel,       ///< A kernel, from device to device.
+    packed,       ///< A kernel to or from dense scratch memory, and the driver across the link.
+    bounced,      ///< Through scratch memory on the device, for overlapping ends or two pinned ones.
+    staged,       ///< Through a ring of pinned chunks, which host threads fill or empty.
+    host,         ///< By the host alone.
+    relayed,      ///< With the help of a queue of the other context.
+};
+
+std::string_view name(Path path) noexcept;
+
+struct Route {
+    Place src = Place::device;
+    Place dest = Place::device;
+    bool same_memory = false;  ///< Whether the ends are in one buffer, or both on the host.
+    bool overlapping = false;
+    bool host_memory_device = false;
+};
+
+struct Plan {
+    Path path;
+    Region region;  ///< Simplified to suit the path.
+};
+
+Plan plan_copy(const Region& region, const Route& route);
+
+/// A region as calls of the driver's rectangular copy.
+struct Boxes {
+    Axis rows;
+    Axis slices;
+    Region calls;  ///< One call for each index along its axes.
+};
+
+Boxes plan_boxes(const Region& region);
+
+}  // namespace yoke::inline v1::detail

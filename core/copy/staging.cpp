@@ -1,0 +1,104 @@
+#include "copy/staging.hpp"
+
+#include "copy/host_copy.hpp"
+#include "copy/transfer.hpp"
+#include "memory/buffer_state.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+namespace yoke::inline v1::detail {
+namespace {
+
+/// A region's pieces, and the pinned chunks that they take turns in.
+class Ring {
+public:
+    Ring(const Context& context, const Region& region, std::int64_t depth)
+        : chunk_size_{chunk_size_for(region.bytes())}, pieces_{region, chunk_size_} {
+        for (std::int64_t i = 0; i < std::min(depth, pieces_.size()); ++i) {
+            chunks_.emplace_back(context, static_cast<std::size_t>(chunk_size_), Memory::pinned);
+        }
+    }
+
+    [[nodiscard]] std::int64_t pieces() const { return pieces_.size(); }
+    [[nodiscard]] std::int64_t depth() const { return std::ssize(chunks_); }
+    [[nodiscard]] const Buffer& chunk(std::int64_t piece) const {
+        return chunks_[static_cast<std::size_t>(piece % depth())];
+    }
+    [[nodiscard]] Region into_chunk(std::int64_t piece) const { return with_dense(pieces_[piece], End::dest); }
+    [[nodiscard]] Region out_of_chunk(std::int64_t piece) const { return with_dense(pieces_[piece], End::src); }
+
+private:
+    /// Enough pieces to overlap the two halves of the copy, in so few sizes that the pool holds little.
+    static std::int64_t chunk_size_for(std::int64_t bytes) {
+        for (const std::int64_t size : {chunk_bytes, chunk_bytes / 4}) {
+            if (bytes >= 8 * size) return size;
+        }
+        return std::min(chunk_bytes / 16, static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(bytes))));
+    }
+
+    std::int64_t chunk_size_;
+    Pieces pieces_;
+    std::vector<Buffer> chunks_;
+};
+
+constexpr std::int64_t ring_depth = 3;
+
+/// The marker starts the device on the piece, and lets a wait for this chunk end before the pieces that follow.
+void enqueue_piece(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& piece) {
+    transfer(queue, src, dest, piece);
+    static_cast<void>(queue.marker());
+}
+
+/// A queue that can reach the buffer, once all work on the buffer elsewhere has ended.
+CommandQueue queue_for(const Buffer& buffer, const CommandQueue& queue) {
+    if (place_of(buffer, queue) != Place::foreign) return queue;
+    wait_for_uses(buffer);
+    return CommandQueue{buffer.context()};
+}
+
+}  // namespace
+
+void staged_upload(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {
+    const Ring ring{queue.context(), region, ring_depth};
+    for (std::int64_t piece = 0; piece < ring.pieces(); ++piece) {
+        wait_for_uses(ring.chunk(piece));
+        copy_on_host(src.host().data(), ring.chunk(piece).host().data(), ring.into_chunk(piece));
+        enqueue_piece(queue, ring.chunk(piece), dest, ring.out_of_chunk(piece));
+    }
+    queue.finish();
+}
+
+void staged_download(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {
+    const Ring ring{queue.context(), region, ring_depth};
+    std::int64_t requested = 0;
+    for (std::int64_t piece = 0; piece < ring.pieces(); ++piece) {
+        for (; requested < std::min(piece + ring.depth(), ring.pieces()); ++requested) {
+            enqueue_piece(queue, src, ring.chunk(requested), ring.into_chunk(requested));
+        }
+        wait_for_uses(ring.chunk(piece));
+        copy_on_host(ring.chunk(piece).host().data(), dest.host().data(), ring.out_of_chunk(piece));
+    }
+}
+
+void relay(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {
+    queue.finish();
+    const CommandQueue reader = queue_for(src, queue);
+    const CommandQueue writer = queue_for(dest, queue);
+    if (!on_device(src.memory()) || !on_device(dest.memory()) || src.context() == dest.context()) {
+        const CommandQueue& near = place_of(src, queue) == Place::foreign ? reader : writer;
+        transfer(near, src, dest, region);
+        near.finish();
+        return;
+    }
+    // Memory is pinned for one context only, so the reader stages its half in turn.
+    const Ring ring{dest.context(), region, 2};
+    for (std::int64_t piece = 0; piece < ring.pieces(); ++piece) {
+        transfer(reader, src, ring.chunk(piece), ring.into_chunk(piece));
+        enqueue_piece(writer, ring.chunk(piece), dest, ring.out_of_chunk(piece));
+    }
+    writer.finish();
+}
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,119 @@
+#include "copy/team.hpp"
+
+#include "backend/fail.hpp"
+#include "support/log.hpp"
+#include "support/text.hpp"
+
+#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <csignal>
+#include <mutex>
+#include <system_error>
+#include <thread>
+
+namespace yoke::inline v1::detail {
+namespace {
+
+/// The calling thread counts as one.
+int configured_threads() {
+    const std::string text = environment("YOKE_STAGING_THREADS");
+    if (text.empty()) {
+        // An MPI rank is often bound to a few of the machine's cores.
+        cpu_set_t allowed;
+        return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::min(CPU_COUNT(&allowed), 8) : 1;
+    }
+    const int threads = parse_number<int>(text).value_or(0);
+    if (threads < 1 || threads > 256) fail("YOKE_STAGING_THREADS is '{}', not a number from 1 to 256", text);
+    return threads;
+}
+
+struct Job {
+    const std::function<void(std::int64_t)>& task;
+    std::int64_t count;
+    std::atomic<std::int64_t> next = 0;
+    std::atomic<int> helpers = 0;
+
+    void work() {
+        for (std::int64_t index = next++; index < count; index = next++) task(index);
+    }
+};
+
+/// Helps with one job at a time: a second would only compete for the same memory bandwidth.
+class Team {
+public:
+    explicit Team(int threads) {
+        // Signals are for the application's own threads.
+        sigset_t every;
+        sigset_t previous;
+        sigfillset(&every);
+        for (const int fault : {SIGSEGV, SIGBUS}) sigdelset(&every, fault);
+        pthread_sigmask(SIG_SETMASK, &every, &previous);
+        try {
+            for (int i = 1; i < threads; ++i) {
+                std::thread thread{[this] { help(); }};
+                pthread_setname_np(thread.native_handle(), "yoke-staging");
+                thread.detach();
+            }
+        } catch (const std::system_error& error) {
+            log(Level::warn, "cannot start all staging threads: {}", error.what());
+        }
+        pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+    }
+
+    void run(Job& job) {
+        // A forked child has none of the threads, and may have inherited their lock.
+        const bool shared = getpid() == process_ && offer(job);
+        job.work();
+        if (!shared) return;
+        {
+            const std::scoped_lock lock{mutex_};
+            job_ = nullptr;
+        }
+        // Each helper is within its last task, which ends sooner than a sleeping thread would wake.
+        while (job.helpers != 0) std::this_thread::yield();
+    }
+
+private:
+    bool offer(Job& job) {
+        {
+            const std::scoped_lock lock{mutex_};
+            if (job_ != nullptr) return false;
+            job_ = &job;
+        }
+        offered_.notify_all();
+        return true;
+    }
+
+    [[noreturn]] void help() {
+        while (true) {
+            std::unique_lock lock{mutex_};
+            offered_.wait(lock, [this] { return job_ != nullptr && job_->next < job_->count; });
+            Job& job = *job_;
+            ++job.helpers;
+            lock.unlock();
+            job.work();
+            --job.helpers;
+        }
+    }
+
+    pid_t process_ = getpid();
+    std::mutex mutex_;
+    std::condition_variable offered_;
+    Job* job_ = nullptr;
+};
+
+}  // namespace
+
+void share_work(std::int64_t count, const std::function<void(std::int64_t)>& task) {
+    Job job{task, count};
+    if (count < 4) return job.work();
+    static auto* const team = new Team{configured_threads()};
+    team->run(job);
+}
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,163 @@
+#include "copy/transfer.hpp"
+
+#include "copy/host_copy.hpp"
+#include "copy/kernel_copy.hpp"
+#include "copy/staging.hpp"
+#include "memory/buffer_state.hpp"
+#include "runtime/queue_state.hpp"
+#include "support/access.hpp"
+#include "support/log.hpp"
+
+#include <algorithm>
+
+namespace yoke::inline v1::detail {
+namespace {
+
+std::size_t to_size(std::int64_t bytes) noexcept {
+    return static_cast<std::size_t>(bytes);
+}
+
+bool is_on_host(Place place) noexcept {
+    return place == Place::pinned || place == Place::pageable;
+}
+
+Route route_of(const CommandQueue& queue, const Buffer& src, const Buffer& dest, Region region) {
+    Route route{place_of(src, queue), place_of(dest, queue)};
+    route.host_memory_device = Access::state(queue).context()->info().capabilities.host_memory;
+    route.same_memory = src == dest;
+    if (is_on_host(route.src) && is_on_host(route.dest)) {
+        // Two handles can borrow the same host memory.
+        route.same_memory = true;
+        region.offset.src += reinterpret_cast<std::intptr_t>(src.host().data());
+        region.offset.dest += reinterpret_cast<std::intptr_t>(dest.host().data());
+    }
+    route.overlapping = route.same_memory && may_overlap(region);
+    return route;
+}
+
+Buffer device_scratch(const CommandQueue& queue, std::int64_t bytes) {
+    return {queue.context(), to_size(bytes)};
+}
+
+void copy_by_driver(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {
+    std::array<Resource*, 2> used{};
+    std::size_t used_count = 0;
+    for (const Buffer* buffer : {&src, &dest}) {
+        if (place_of(*buffer, queue) != Place::pageable) used[used_count++] = Access::state(*buffer).block();
+    }
+    const Boxes boxes = plan_boxes(region);
+    const auto end_of = [&](const Buffer& buffer, End end, const Ends& offset) {
+        const BufferState& state = Access::state(buffer);
+        const bool device = on_device(state.memory());
+        return backend::CopyEnd{device ? state.block()->driver.get() : nullptr, device ? nullptr : state.host(),
+                                to_size(offset[end]), to_size(boxes.rows.stride[end]),
+                                to_size(boxes.slices.stride[end])};
+    };
+    Access::state(queue).submit(std::span{used}.first(used_count), [&](backend::CommandQueue& driver) {
+        for_each_offset(boxes.calls.axes(), boxes.calls.offset, [&](const Ends& offset) {
+            driver.copy({end_of(src, End::src, offset), end_of(dest, End::dest, offset), to_size(region.width),
+                         to_size(boxes.rows.extent), to_size(boxes.slices.extent)});
+        });
+    });
+}
+
+/// Moves a piece between dense scratch memory and device or pinned memory.
+void move_piece(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& piece) {
+    if (on_device(src.memory()) && on_device(dest.memory())) return transfer(queue, src, dest, piece);
+    copy_by_driver(queue, src, dest, simplify(piece, on_device(src.memory()) ? End::dest : End::src));
+}
+
+void copy_through_scratch(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region,
+                          bool overlapping) {
+    // A shift can go piece by piece, from the side that it moves towards. Other overlaps must be read whole first.
+    const std::int64_t piece_bytes = overlapping && !is_shift(region) ? region.bytes() : chunk_bytes;
+    const auto address = [&](const Buffer& buffer, End end) {
+        return reinterpret_cast<std::intptr_t>(Access::state(buffer).host()) + region.offset[end];
+    };
+    const bool backwards = overlapping && address(dest, End::dest) > address(src, End::src);
+
+    const Buffer scratch = device_scratch(queue, std::min(region.bytes(), piece_bytes));
+    const Pieces pieces{region, piece_bytes};
+    for (std::int64_t i = 0; i < pieces.size(); ++i) {
+        const Region piece = pieces[backwards ? pieces.size() - 1 - i : i];
+        const Region inward = with_dense(piece, End::dest);
+        // Only between two pinned ends is the source in another order than the pieces, and so in need of a plan.
+        if (on_device(dest.memory())) {
+            move_piece(queue, src, scratch, inward);
+        } else {
+            transfer(queue, src, scratch, inward);
+        }
+        move_piece(queue, scratch, dest, with_dense(piece, End::src));
+    }
+}
+
+void copy_between_host_arrays(const Buffer& src, const Buffer& dest, const Region& region, bool overlapping) {
+    if (!overlapping) return copy_on_host(src.host().data(), dest.host().data(), region);
+    const Buffer whole = host_buffer(to_size(region.bytes()));
+    copy_on_host(src.host().data(), whole.host().data(), with_dense(region, End::dest));
+    copy_on_host(whole.host().data(), dest.host().data(), with_dense(region, End::src));
+}
+
+}  // namespace
+
+Place place_of(const Buffer& buffer, const CommandQueue& queue) {
+    const BufferState& state = Access::state(buffer);
+    const bool own = state.context() == Access::state(queue).context();
+    if (on_device(state.memory())) return own ? Place::device : Place::foreign;
+    return own ? Place::pinned : Place::pageable;
+}
+
+void wait_for_uses(const Buffer& buffer) {
+    const BufferState& state = Access::state(buffer);
+    if (state.block() == nullptr) return;
+    state.block()->wait();
+    state.context()->health().require();
+}
+
+void transfer(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {
+    const Route route = route_of(queue, src, dest, region);
+    const Plan plan = plan_copy(region, route);
+    log(Level::trace, "copy of {} bytes: {}", region.bytes(), name(plan.path));
+    if (route.src == Place::pageable) wait_for_uses(src);
+    if (route.dest == Place::pageable) wait_for_uses(dest);
+
+    switch (plan.path) {
+        case Path::flat:
+        case Path::rectangular:
+            copy_by_driver(queue, src, dest, plan.region);
+            if (route.src == Place::pageable || route.dest == Place::pageable) queue.finish();
+            return;
+        case Path::kernel: return copy_by_kernel(queue, src, dest, plan.region);
+        case Path::packed:
+        case Path::bounced: return copy_through_scratch(queue, src, dest, plan.region, route.overlapping);
+        case Path::staged:
+            return route.dest == Place::device ? staged_upload(queue, src, dest, plan.region)
+                                               : staged_download(queue, src, dest, plan.region);
+        case Path::host: queue.finish(); return copy_between_host_arrays(src, dest, plan.region, route.overlapping);
+        case Path::relayed: return relay(queue, src, dest, plan.region);
+    }
+}
+
+void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& region) {
+    const Region simple = simplify(region, End::dest);
+    const Place place = place_of(dest, queue);
+    if (place == Place::pageable) {
+        wait_for_uses(dest);
+        zero_on_host(dest.host().data(), simple);
+    } else if (place == Place::pinned) {
+        // The device writes the zeros, so that they land in the queue's order without the host waiting.
+        const Buffer zeros = device_scratch(queue, std::min(simple.bytes(), chunk_bytes));
+        queue.zero(zeros);
+        const Pieces pieces{simple, chunk_bytes};
+        for (std::int64_t i = 0; i < pieces.size(); ++i) move_piece(queue, zeros, dest, with_dense(pieces[i], End::src));
+    } else if (simple.rank != 0) {
+        zero_by_kernel(queue, dest, simple);
+    } else {
+        Block* block = Access::state(dest).block();
+        Access::state(queue).submit(std::array<Resource*, 1>{block}, [&](backend::CommandQueue& driver) {
+            driver.zero(*block->driver, to_size(simple.offset.dest), to_size(simple.width));
+        });
+    }
+}
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,27 @@
+// Carrying out copies that have been checked.
+#pragma once
+
+#include "copy/plan.hpp"
+#include "copy/region.hpp"
+
+#include <yoke/queue.hpp>
+
+#include <cstdint>
+
+namespace yoke::inline v1::detail {
+
+/// The most that passes through one piece of scratch or staging memory.
+inline constexpr std::int64_t chunk_bytes = std::int64_t{16} << 20;
+
+Place place_of(const Buffer& buffer, const CommandQueue& queue);
+
+/// Plans a copy and enqueues it. If an end is pageable or foreign, the copy is done on return.
+void transfer(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region);
+
+/// The same for zeroing the region's `dest` end, which is not foreign.
+void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& region);
+
+/// Waits for all work on a buffer, on every queue.
+void wait_for_uses(const Buffer& buffer);
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,63 @@
+// What is behind a Buffer handle.
+#pragma once
+
+#include "memory/pool.hpp"
+#include "runtime/context_state.hpp"
+
+#include <yoke/buffer.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
+namespace yoke::inline v1::detail {
+
+std::string_view name(Memory memory) noexcept;
+
+constexpr bool on_device(Memory memory) noexcept {
+    return memory != Memory::pinned && memory != Memory::host;
+}
+
+class BufferState {
+public:
+    /// Memory from the context's pool.
+    BufferState(std::shared_ptr<ContextState> context, std::size_t size, Memory memory);
+
+    /// Memory that the driver knows, but no pool allocated.
+    BufferState(std::shared_ptr<ContextState> context, std::unique_ptr<Block> block, Memory memory);
+
+    /// Ordinary host memory.
+    BufferState(std::shared_ptr<std::byte> bytes, std::size_t size, bool writable);
+
+    ~BufferState();
+    BufferState(const BufferState&) = delete;
+    BufferState& operator=(const BufferState&) = delete;
+
+    /// Null for ordinary host memory.
+    [[nodiscard]] const std::shared_ptr<ContextState>& context() const noexcept { return context_; }
+
+    /// Null for ordinary host memory, and for an empty buffer.
+    [[nodiscard]] Block* block() const noexcept { return block_.get(); }
+
+    [[nodiscard]] std::byte* host() const noexcept { return block_ ? block_->driver->host() : ordinary_.get(); }
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] Memory memory() const noexcept { return memory_; }
+    [[nodiscard]] bool writable() const noexcept { return writable_; }
+
+private:
+    std::shared_ptr<ContextState> context_;
+    Pool* pool_ = nullptr;
+    std::unique_ptr<Block> block_;
+    std::shared_ptr<std::byte> ordinary_;
+    std::size_t size_;
+    Memory memory_;
+    bool writable_ = true;
+};
+
+/// Uninitialised ordinary host memory.
+Buffer host_buffer(std::size_t size);
+
+/// Host memory that the caller keeps alive.
+Buffer borrowed_buffer(const void* start, std::size_t size, bool writable);
+
+}  // namespace yoke::inline v1::detail

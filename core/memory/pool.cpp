@@ -1,0 +1,197 @@
+#include "memory/pool.hpp"
+
+#include "backend/fail.hpp"
+#include "memory/buffer_state.hpp"
+#include "memory/host_memory.hpp"
+#include "runtime/context_state.hpp"
+#include "support/log.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace yoke::inline v1::detail {
+namespace {
+
+// With this many blocks of one size waiting on work, waiting for the oldest is better than allocating another.
+constexpr std::size_t max_busy_device_blocks = 3;
+constexpr std::size_t max_busy_host_blocks = 16;
+
+constexpr std::ptrdiff_t blocks_searched = 16;
+
+/// Sixteen sizes to each doubling, so that similar requests share blocks and waste at most a sixteenth.
+std::size_t size_class(std::size_t bytes) {
+    const std::size_t step = std::max<std::size_t>(std::bit_floor(bytes) / 16, 512);
+    return (bytes + step - 1) / step * step;
+}
+
+bool pooling_enabled() {
+    const std::string setting = to_lower(environment("YOKE_POOL"));
+    if (setting != "off" && setting != "on" && !setting.empty()) fail("YOKE_POOL is '{}', not on or off", setting);
+    return setting != "off";
+}
+
+}  // namespace
+
+Pool::Pool(ContextState& context, Memory memory)
+    : context_{context},
+      memory_{memory},
+      enabled_{pooling_enabled()},
+      largest_block_{std::min(context.info().limits.allocation,
+                              memory == Memory::pinned ? physical_memory() : context.info().total_memory)},
+      idle_limit_{default_idle_limit()} {}
+
+Pool::~Pool() {
+    if (memory_ != Memory::pinned) context_.device().allocated -= usage_.idle;
+}
+
+std::size_t Pool::default_idle_limit() const {
+    if (!enabled_) return 0;
+    return memory_ == Memory::device ? context_.info().total_memory / 4 : std::size_t{1} << 30U;
+}
+
+std::unique_ptr<Block> Pool::acquire(std::size_t bytes) {
+    context_.health().require();
+    if (bytes > largest_block_) {
+        fail<OutOfMemory>("cannot allocate {} bytes of {} memory: {} allows at most {} in one buffer", bytes,
+                          name(memory_), context_.info().name, largest_block_);
+    }
+    const std::size_t capacity = enabled_ ? std::min(size_class(bytes), largest_block_) : bytes;
+    if (std::unique_ptr<Block> block = enabled_ ? reuse(capacity) : nullptr) return block;
+
+    context_.collect();
+    try {
+        return allocate(capacity);
+    } catch (const OutOfMemory& error) {
+        log(Level::info, "trimming the pools: {}", error.what());
+    }
+    context_.trim();
+    try {
+        return allocate(bytes);
+    } catch (const OutOfMemory& error) {
+        fail<OutOfMemory>("cannot allocate {} bytes of {} memory on {}, with {} in use in this context: {}", bytes,
+                          name(memory_), context_.info().name, usage().in_use, error.what());
+    }
+}
+
+std::unique_ptr<Block> Pool::reuse(std::size_t capacity) {
+    std::unique_lock lock{mutex_};
+    const auto found = shelves_.find(capacity);
+    if (found == shelves_.end()) return nullptr;
+    Shelf& shelf = found->second;
+    const bool device_only = memory_ == Memory::device;
+
+    // A thread that used a block on one queue will probably use the next one there too, which needs no wait.
+    const auto is_ready = [&](const Idle& idle) {
+        const bool same_thread = device_only && idle.released_by == std::this_thread::get_id();
+        return idle.block->pending_queues() <= (same_thread ? 1U : 0U);
+    };
+    const auto searched_end = shelf.rbegin() + std::min(blocks_searched, std::ssize(shelf));
+    if (const auto ready = std::find_if(shelf.rbegin(), searched_end, is_ready); ready != searched_end) {
+        return take(shelf, std::prev(ready.base()));
+    }
+
+    const bool crowded = shelf.size() >= (device_only ? max_busy_device_blocks : max_busy_host_blocks);
+    if (!crowded && !shelf.front().block->poll()) return nullptr;
+    std::unique_ptr<Block> block = take(shelf, shelf.begin());
+    lock.unlock();
+    try {
+        if (!device_only) block->wait();
+    } catch (const Error&) {
+        release(std::move(block));
+        throw;
+    }
+    return block;
+}
+
+std::unique_ptr<Block> Pool::take(Shelf& shelf, const Shelf::iterator& position) {
+    std::unique_ptr<Block> block = std::move(position->block);
+    shelf.erase(position);
+    if (shelf.empty()) shelves_.erase(block->capacity);
+    usage_.idle -= block->capacity;
+    usage_.in_use += block->capacity;
+    return block;
+}
+
+std::unique_ptr<Block> Pool::allocate(std::size_t capacity) {
+    auto block = std::make_unique<Block>();
+    block->capacity = capacity;
+    std::unique_lock lock{mutex_};
+    if (usage_.in_use + usage_.idle + capacity > total_limit_) {
+        fail<OutOfMemory>("the pool's limit is {} bytes", total_limit_);
+    }
+    // Counted first, so that threads cannot pass the limit together while the driver works.
+    usage_.in_use += capacity;
+    lock.unlock();
+    try {
+        block->driver = own(context_.health().guard([&] { return context_.driver().allocate(memory_, capacity); }));
+    } catch (...) {
+        lock.lock();
+        usage_.in_use -= capacity;
+        throw;
+    }
+    if (memory_ != Memory::pinned) context_.device().allocated += capacity;
+    lock.lock();
+    usage_.peak = std::max(usage_.peak, usage_.in_use + usage_.idle);
+    ++usage_.blocks;
+    ++usage_.driver_allocations;
+    return block;
+}
+
+void Pool::release(std::unique_ptr<Block> block) noexcept {
+    if (!may_clean_up()) return;
+    block->change_owner();
+    const std::size_t capacity = block->capacity;
+    const std::scoped_lock lock{mutex_};
+    shelves_[capacity].push_back({std::move(block), std::this_thread::get_id(), releases_++});
+    usage_.in_use -= capacity;
+    usage_.idle += capacity;
+}
+
+std::unique_ptr<Block> Pool::take_to_free(bool only_excess) {
+    const std::scoped_lock lock{mutex_};
+    if (usage_.idle <= (only_excess ? idle_limit_ : 0)) return nullptr;
+    const auto age = [](const auto& entry) { return entry.second.front().serial; };
+    Shelf& oldest = std::ranges::min_element(shelves_, {}, age)->second;
+    if (only_excess && !oldest.front().block->poll()) return nullptr;
+    return take(oldest, oldest.begin());
+}
+
+void Pool::free(std::unique_ptr<Block> block) {
+    try {
+        block->wait();
+    } catch (const Error&) {
+        release(std::move(block));
+        throw;
+    }
+    const std::size_t capacity = block->capacity;
+    block.reset();
+    if (memory_ != Memory::pinned) context_.device().allocated -= capacity;
+    const std::scoped_lock lock{mutex_};
+    usage_.in_use -= capacity;
+    --usage_.blocks;
+}
+
+void Pool::shed() {
+    while (std::unique_ptr<Block> block = take_to_free(true)) free(std::move(block));
+}
+
+void Pool::trim() {
+    while (std::unique_ptr<Block> block = take_to_free(false)) free(std::move(block));
+}
+
+PoolUsage Pool::usage() const {
+    const std::scoped_lock lock{mutex_};
+    return usage_;
+}
+
+void Pool::limit(const PoolLimits& limits) {
+    {
+        const std::scoped_lock lock{mutex_};
+        total_limit_ = limits.total.value_or(SIZE_MAX);
+        idle_limit_ = enabled_ ? std::min(limits.idle.value_or(default_idle_limit()), total_limit_) : 0;
+    }
+    shed();
+}
+
+}  // namespace yoke::inline v1::detail

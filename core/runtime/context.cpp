@@ -1,0 +1,52 @@
+#include <yoke/context.hpp>
+
+#include "backend/fail.hpp"
+#include "runtime/context_state.hpp"
+#include "runtime/exit.hpp"
+#include "support/access.hpp"
+
+namespace yoke::inline v1 {
+
+using namespace detail;
+
+namespace {
+
+std::shared_ptr<ContextState> open(const Device& device) {
+    require_unforked();
+    const DeviceInfo& info = device.info();
+    if (!info.unusable_reason.empty()) fail<NoDevice>("{} cannot be used: {}", info.name, info.unusable_reason);
+    auto state = std::make_shared<ContextState>(Access::state(device));
+    drain_at_exit(state);
+    return state;
+}
+
+}  // namespace
+
+Context::Context(const Device& device) : state_{open(device)} {}
+
+Device Context::device() const noexcept {
+    return Access::make<Device>(state_->device());
+}
+
+PoolUsage Context::pool_usage(Memory memory) const {
+    return state_->pool(memory).usage();
+}
+
+void Context::limit_pool(Memory memory, const PoolLimits& limits) const {
+    state_->pool(memory).limit(limits);
+}
+
+void Context::trim() const {
+    state_->trim();
+}
+
+CurrentContext::CurrentContext(const Context& context) : context_{context} {
+    ContextState& state = Access::state(context_);
+    state.health().guard([&] { state.driver().push(); });
+}
+
+CurrentContext::~CurrentContext() {
+    if (may_clean_up()) Access::state(context_).driver().pop();
+}
+
+}  // namespace yoke::inline v1

@@ -1,0 +1,79 @@
+#include "runtime/context_state.hpp"
+
+#include "backend/fail.hpp"
+#include "support/log.hpp"
+
+#include <algorithm>
+
+namespace yoke::inline v1::detail {
+
+ContextState::ContextState(DeviceState& device) : device_{device}, driver_{own(device.driver->create_context())} {
+    for (const Memory memory : {Memory::device, Memory::pinned}) pools_.try_emplace(memory, *this, memory);
+}
+
+ContextState::~ContextState() {
+    if (!may_clean_up()) return;
+    drain();
+    memoized_.clear();
+    graveyard_.clear();
+}
+
+Pool& ContextState::pool(Memory memory) {
+    require_unforked();
+    const auto found = pools_.find(memory);
+    if (found == pools_.end()) fail("ordinary host memory has no pool");
+    return found->second;
+}
+
+std::shared_ptr<Timeline> ContextState::open_timeline(bool profiling) {
+    auto timeline =
+        std::make_shared<Timeline>(health_, own(health_.guard([&] { return driver_->create_queue(profiling); })));
+    std::vector<std::shared_ptr<Timeline>> retired;
+    for (std::shared_ptr<Timeline>& other : timelines()) {
+        if (other->retire()) retired.push_back(std::move(other));
+    }
+    const std::scoped_lock lock{mutex_};
+    std::erase_if(timelines_, [&](const auto& other) { return std::ranges::find(retired, other) != retired.end(); });
+    timelines_.push_back(timeline);
+    return timeline;
+}
+
+std::vector<std::shared_ptr<Timeline>> ContextState::timelines() {
+    const std::scoped_lock lock{mutex_};
+    return timelines_;
+}
+
+void ContextState::drain() noexcept {
+    for (const std::shared_ptr<Timeline>& timeline : timelines()) {
+        try {
+            timeline->wait(timeline->now());
+        } catch (const std::exception& error) {
+            log(Level::warn, "while waiting for a context's last work: {}", error.what());
+        }
+    }
+}
+
+void ContextState::collect() {
+    graveyard_.collect();
+    for (auto& [memory, pool] : pools_) pool.shed();
+}
+
+void ContextState::trim() {
+    health_.require();
+    graveyard_.clear();
+    for (auto& [memory, pool] : pools_) pool.trim();
+}
+
+std::shared_ptr<LoadedKernel> ContextState::find_memoized(std::string_view key) {
+    require_unforked();
+    const std::scoped_lock lock{mutex_};
+    const auto found = memoized_.find(key);
+    return found == memoized_.end() ? nullptr : found->second;
+}
+
+void ContextState::memoize(std::string_view key, std::shared_ptr<LoadedKernel> kernel) {
+    const std::scoped_lock lock{mutex_};
+    memoized_.emplace(key, std::move(kernel));
+}
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,70 @@
+// What is behind a Context handle.
+#pragma once
+
+#include "backend/context.hpp"
+#include "device/plugins.hpp"
+#include "memory/pool.hpp"
+#include "runtime/health.hpp"
+#include "runtime/resource.hpp"
+#include "runtime/timeline.hpp"
+
+#include <yoke/program.hpp>
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace yoke::inline v1::detail {
+
+struct LoadedKernel;
+
+/// Nothing that it owns may hold a handle to it, or it would never die.
+class ContextState {
+public:
+    explicit ContextState(DeviceState& device);
+    ~ContextState();
+    ContextState(const ContextState&) = delete;
+    ContextState& operator=(const ContextState&) = delete;
+
+    [[nodiscard]] DeviceState& device() const noexcept { return device_; }
+    [[nodiscard]] const DeviceInfo& info() const noexcept { return device_.info; }
+    [[nodiscard]] Health& health() noexcept { return health_; }
+    [[nodiscard]] backend::Context& driver() const noexcept { return *driver_; }
+    [[nodiscard]] Graveyard& graveyard() noexcept { return graveyard_; }
+
+    /// Throws InvalidArgument for `Memory::host`.
+    [[nodiscard]] Pool& pool(Memory memory);
+
+    [[nodiscard]] std::shared_ptr<Timeline> open_timeline(bool profiling);
+
+    /// Those of all queues that may have work pending.
+    [[nodiscard]] std::vector<std::shared_ptr<Timeline>> timelines();
+
+    /// Waits for the work on every queue. A failure is logged, as this runs in destructors.
+    void drain() noexcept;
+
+    /// Frees what is dead and no longer used, and what the pools hold past their limits.
+    void collect();
+
+    /// Frees all that is dead, waiting for its work.
+    void trim();
+
+    [[nodiscard]] std::shared_ptr<LoadedKernel> find_memoized(std::string_view key);
+    void memoize(std::string_view key, std::shared_ptr<LoadedKernel> kernel);
+
+private:
+    DeviceState& device_;
+    Health health_;
+    DriverPtr<backend::Context> driver_;
+    std::mutex mutex_;
+    std::vector<std::shared_ptr<Timeline>> timelines_;
+    Graveyard graveyard_;
+    std::map<Memory, Pool> pools_;
+    std::map<std::string, std::shared_ptr<LoadedKernel>, std::less<>> memoized_;
+};
+
+}  // namespace yoke::inline v1::detail

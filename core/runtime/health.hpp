@@ -1,0 +1,44 @@
+// The gate in front of every driver call of one context.
+#pragma once
+
+#include "support/process.hpp"
+
+#include <yoke/error.hpp>
+
+#include <atomic>
+#include <mutex>
+#include <string>
+
+namespace yoke::inline v1::detail {
+
+/// After a fault drivers give all sorts of errors, or none, so the first one is kept and repeated.
+class Health {
+public:
+    [[nodiscard]] bool lost() const noexcept { return lost_.load(std::memory_order_acquire); }
+
+    void require() const {
+        require_unforked();
+        if (lost()) throw DeviceLost{reason_};
+    }
+
+    template <typename Call>
+    decltype(auto) guard(Call&& call) {
+        require();
+        try {
+            return call();
+        } catch (const DeviceLost& error) {
+            std::call_once(latch_, [&] {
+                reason_ = error.what();
+                lost_.store(true, std::memory_order_release);
+            });
+            throw;
+        }
+    }
+
+private:
+    std::atomic<bool> lost_ = false;
+    std::once_flag latch_;
+    std::string reason_;
+};
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,44 @@
+#include "runtime/queue_state.hpp"
+
+#include "backend/fail.hpp"
+
+namespace yoke::inline v1::detail {
+
+QueueState::QueueState(std::shared_ptr<ContextState> context, bool profiling)
+    : context_{std::move(context)}, timeline_{context_->open_timeline(profiling)}, profiling_{profiling} {}
+
+QueueState::~QueueState() {
+    if (may_clean_up()) timeline_->close();
+}
+
+void QueueState::enqueue_timed(const std::function<void(backend::CommandQueue&)>& enqueue) {
+    backend::CommandQueue& queue = timeline_->queue();
+    const std::scoped_lock lock{intervals_mutex_};
+    DriverPtr<backend::Event> before = own(queue.marker());
+    enqueue(queue);
+    intervals_.emplace_back(std::move(before), own(queue.marker()));
+}
+
+void QueueState::start_measuring() {
+    context_->health().require();
+    const std::scoped_lock lock{intervals_mutex_};
+    intervals_.clear();
+    measuring_ = true;
+}
+
+double QueueState::stop_measuring() {
+    context_->health().require();
+    std::unique_lock lock{intervals_mutex_};
+    if (!measuring_.exchange(false)) fail("a tuning queue was stopped without being started");
+    const std::vector<Interval> intervals = std::exchange(intervals_, {});
+    lock.unlock();
+
+    timeline_->finish();
+    return context_->health().guard([&] {
+        double seconds = 0;
+        for (const auto& [before, after] : intervals) seconds += after->seconds_since(*before);
+        return seconds;
+    });
+}
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,112 @@
+#include "runtime/resource.hpp"
+
+#include "support/log.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace yoke::inline v1::detail {
+
+Resource::Resource() {
+    uses_.reserve(4);
+}
+
+Resource::Use& Resource::use_by(const std::shared_ptr<Timeline>& timeline) {
+    const auto found = std::ranges::find(uses_, timeline, &Use::timeline);
+    if (found != uses_.end()) return *found;
+    std::erase_if(uses_, [](const Use& use) { return use.timeline->passed(use.last); });
+    return uses_.emplace_back(Use{timeline});
+}
+
+void Resource::wait_for_earlier_owner(const std::shared_ptr<Timeline>& timeline) {
+    const std::scoped_lock lock{mutex_};
+    Use& own = use_by(timeline);
+    bool pending = false;
+    for (const Use& use : uses_) {
+        if (use.timeline->passed(use.inherited)) continue;
+        pending = true;
+        if (own.ordered || &use == &own) continue;
+        if (const Marker marker = use.timeline->marker_after(use.inherited); marker.event) {
+            timeline->queue().wait_for(*marker.event);
+        }
+    }
+    own.ordered = true;
+    if (!pending) inherited_.store(false, std::memory_order_release);
+}
+
+void Resource::record_use(const std::shared_ptr<Timeline>& timeline) {
+    const std::scoped_lock lock{mutex_};
+    use_by(timeline).last = timeline->now();
+}
+
+void Resource::change_owner() noexcept {
+    const std::scoped_lock lock{mutex_};
+    // A queue that the last owner used has waited for the owners before, so it stands in for them all.
+    const bool used = std::ranges::any_of(uses_, [](const Use& use) { return use.ordered && use.last > use.inherited; });
+    std::erase_if(uses_, [&](const Use& use) {
+        return use.timeline->passed(use.last) || (used && !use.ordered && use.last == use.inherited);
+    });
+    for (Use& use : uses_) {
+        use.inherited = use.last;
+        use.ordered = false;
+    }
+    inherited_.store(!uses_.empty(), std::memory_order_release);
+}
+
+std::size_t Resource::pending_queues() const noexcept {
+    const std::scoped_lock lock{mutex_};
+    return static_cast<std::size_t>(
+        std::ranges::count_if(uses_, [](const Use& use) { return !use.timeline->passed(use.last); }));
+}
+
+std::vector<Resource::Use> Resource::snapshot() const {
+    const std::scoped_lock lock{mutex_};
+    return uses_;
+}
+
+bool Resource::poll() const {
+    return std::ranges::all_of(snapshot(), [](const Use& use) { return use.timeline->poll(use.last); });
+}
+
+void Resource::wait() const {
+    for (const Use& use : snapshot()) use.timeline->wait(use.last);
+}
+
+void Graveyard::bury(std::unique_ptr<Resource> resource) noexcept {
+    if (!may_clean_up()) return;
+    const std::scoped_lock lock{mutex_};
+    buried_.push_back(std::move(resource));
+}
+
+std::vector<std::unique_ptr<Resource>> Graveyard::take_all() {
+    const std::scoped_lock lock{mutex_};
+    return std::exchange(buried_, {});
+}
+
+void Graveyard::collect() {
+    for (std::unique_ptr<Resource>& resource : take_all()) {
+        bool ended = false;
+        try {
+            ended = resource->poll();
+        } catch (const Error& error) {
+            log(Level::warn, "cannot tell whether work has ended: {}", error.what());
+        }
+        if (!ended) bury(std::move(resource));
+    }
+}
+
+void Graveyard::clear() {
+    // Destroying one resource can bury another, as a symbol does its program.
+    for (auto batch = take_all(); !batch.empty(); batch = take_all()) {
+        for (const std::unique_ptr<Resource>& resource : batch) {
+            try {
+                resource->wait();
+            } catch (const Error& error) {
+                log(Level::warn, "cannot wait for work to end: {}", error.what());
+            }
+        }
+        batch.clear();
+    }
+}
+
+}  // namespace yoke::inline v1::detail

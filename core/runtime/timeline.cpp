@@ -1,0 +1,83 @@
+#include "runtime/timeline.hpp"
+
+#include "support/log.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace yoke::inline v1::detail {
+namespace {
+
+// Forgetting a marker is safe: a later one stands in for it.
+constexpr std::size_t markers_kept = 64;
+
+}  // namespace
+
+void Timeline::note_completed(Epoch epoch) noexcept {
+    Epoch known = completed_.load();
+    while (known < epoch && !completed_.compare_exchange_weak(known, epoch)) {
+    }
+}
+
+Marker Timeline::mark_locked() {
+    // The epoch ends before the event is recorded, so any command that saw this epoch is ahead of the event.
+    const Epoch epoch = current_++;
+    Marker marker{own(health_.guard([&] { return queue_->marker(); })), epoch};
+    while (!recent_.empty() && (recent_.size() >= markers_kept || passed(recent_.front().epoch))) recent_.pop_front();
+    recent_.push_back(marker);
+    return marker;
+}
+
+Marker Timeline::mark() {
+    require_unforked();
+    const std::scoped_lock lock{mutex_};
+    return mark_locked();
+}
+
+Marker Timeline::marker_after(Epoch epoch) {
+    const std::scoped_lock lock{mutex_};
+    if (passed(epoch)) return {};
+    const auto found = std::ranges::lower_bound(recent_, epoch, {}, &Marker::epoch);
+    return found != recent_.end() ? *found : mark_locked();
+}
+
+bool Timeline::poll(Epoch epoch) {
+    const Marker marker = marker_after(epoch);
+    if (marker.event && !health_.guard([&] { return marker.event->done(); })) return false;
+    note_completed(marker.epoch);
+    return true;
+}
+
+void Timeline::wait(Epoch epoch) {
+    const Marker marker = marker_after(epoch);
+    if (marker.event) health_.guard([&] { marker.event->wait(); });
+    note_completed(marker.epoch);
+}
+
+void Timeline::finish() {
+    const Epoch epoch = current_++;
+    health_.guard([&] { queue_->finish(); });
+    note_completed(epoch);
+}
+
+void Timeline::close() noexcept {
+    Epoch last = now();
+    try {
+        // The marker also flushes, so the queue's work runs although nobody can wait for it.
+        last = mark().epoch;
+    } catch (const std::exception& error) {
+        log(Level::warn, "while closing a queue: {}", error.what());
+    }
+    last_ = last;
+}
+
+bool Timeline::retire() {
+    if (last_ == 0 || !poll(last_)) return false;
+    const std::scoped_lock lock{mutex_};
+    note_completed(std::numeric_limits<Epoch>::max());
+    recent_.clear();
+    queue_.reset();
+    return true;
+}
+
+}  // namespace yoke::inline v1::detail

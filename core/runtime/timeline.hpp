@@ -1,0 +1,73 @@
+// How far one queue has got.
+#pragma once
+
+#include "backend/queue.hpp"
+#include "runtime/health.hpp"
+#include "support/process.hpp"
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <mutex>
+
+namespace yoke::inline v1::detail {
+
+/// A stretch of a queue's commands, which ends at the next marker or finish.
+/// Noting a command's epoch costs one load; a driver event is recorded only when someone asks if the epoch is over.
+using Epoch = std::uint64_t;
+
+struct Marker {
+    std::shared_ptr<backend::Event> event;
+    Epoch epoch = 0;  ///< The last epoch that the event covers.
+};
+
+/// A driver's queue and its progress. It outlives the queue's handles for as long as memory refers to its work.
+class Timeline {
+public:
+    Timeline(Health& health, DriverPtr<backend::CommandQueue> queue) : health_{health}, queue_{std::move(queue)} {}
+
+    /// Only for the holder of a queue handle.
+    [[nodiscard]] backend::CommandQueue& queue() const noexcept { return *queue_; }
+
+    /// The epoch of every command that was enqueued before this call, or a later one.
+    [[nodiscard]] Epoch now() const noexcept { return current_.load(); }
+
+    /// Whether the epoch is known to be over, without asking the driver. A lost device runs nothing more.
+    [[nodiscard]] bool passed(Epoch epoch) const noexcept { return epoch <= completed_.load() || health_.lost(); }
+
+    void note_completed(Epoch epoch) noexcept;
+
+    /// Records a marker, which ends the current epoch.
+    Marker mark();
+
+    /// A marker at or after the end of the epoch. Its event is null if the epoch has passed.
+    Marker marker_after(Epoch epoch);
+
+    /// Whether the epoch is over, asking the driver if need be.
+    bool poll(Epoch epoch);
+
+    void wait(Epoch epoch);
+
+    /// Only for the holder of a queue handle.
+    void finish();
+
+    /// Says that no more commands will come.
+    void close() noexcept;
+
+    /// Destroys the driver's queue if it is closed and has run dry, and says whether it did.
+    bool retire();
+
+private:
+    Marker mark_locked();
+
+    Health& health_;
+    DriverPtr<backend::CommandQueue> queue_;
+    std::atomic<Epoch> current_ = 1;
+    std::atomic<Epoch> completed_ = 0;
+    std::atomic<Epoch> last_ = 0;  // 0 until the queue is closed.
+    std::mutex mutex_;
+    std::deque<Marker> recent_;
+};
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,37 @@
+// The one friend of the public handles.
+#pragma once
+
+#include <yoke/array.hpp>
+#include <yoke/launch.hpp>
+
+#include <utility>
+
+namespace yoke::inline v1::detail {
+
+struct Access {
+    /// Calls a private constructor.
+    template <typename Handle, typename... Parts>
+    static Handle make(Parts&&... parts) {
+        return Handle(std::forward<Parts>(parts)...);
+    }
+
+    template <typename Handle>
+    static auto& state(const Handle& handle) noexcept {
+        return *handle.state_;
+    }
+
+    template <typename Handle>
+    static const auto& shared(const Handle& handle) noexcept {
+        return handle.state_.pointer();
+    }
+
+    /// Whether a kernel that is given only the buffer and the padded shape finds the array's elements.
+    static bool launchable(const Array& array) noexcept { return array.offset_ == 0 && array.padded_shape_; }
+
+    using ArgumentKind = Argument::Kind;
+    static ArgumentKind kind(const Argument& argument) noexcept { return argument.kind_; }
+    static DType type(const Argument& argument) noexcept { return argument.dtype_; }
+    static const void* value(const Argument& argument) noexcept { return argument.value_; }
+};
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,32 @@
+// What every public header needs: symbol visibility and the pointer inside a handle.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#define YOKE_API __attribute__((visibility("default")))
+
+namespace yoke::inline v1::detail {
+
+/// The library's way into the private parts of handles.
+struct Access;
+
+/// A shared pointer that copies when moved, so that no handle is ever empty.
+template <typename State>
+class Shared {  // NOLINT(cppcoreguidelines-special-member-functions)
+public:
+    explicit Shared(std::shared_ptr<State> state) noexcept : state_{std::move(state)} {}
+    Shared(const Shared&) = default;
+    Shared& operator=(const Shared&) = default;
+    ~Shared() = default;
+
+    State* operator->() const noexcept { return state_.get(); }
+    State& operator*() const noexcept { return *state_; }
+    [[nodiscard]] const std::shared_ptr<State>& pointer() const noexcept { return state_; }
+    bool operator==(const Shared&) const = default;
+
+private:
+    std::shared_ptr<State> state_;
+};
+
+}  // namespace yoke::inline v1::detail

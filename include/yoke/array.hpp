@@ -1,0 +1,152 @@
+// The array type whose dtype is known at run time. DeviceArray and HostArray are typed shells over it.
+#pragma once
+
+#include <yoke/api.hpp>
+#include <yoke/buffer.hpp>
+#include <yoke/context.hpp>
+#include <yoke/dtype.hpp>
+#include <yoke/shape.hpp>
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace yoke::inline v1 {
+
+class CommandQueue;
+
+/// How to allocate an array.
+struct ArrayOptions {
+    Shape padded_shape{};            ///< The extents in memory, each at least the shape's. By default the shape.
+    std::optional<Memory> memory{};  ///< By default `device`, or `pinned` for a HostArray.
+};
+
+/// Where an array lies in a buffer.
+struct Placement {
+    Shape padded_shape{};     ///< The extents in memory, each at least the shape's. By default the shape.
+    std::int64_t offset = 0;  ///< Elements before the first one.
+};
+
+/// A handle to a row-major array, or to a view of one, in any kind of memory.
+/// Copying the handle shares the elements, and a const handle does not make them const.
+class YOKE_API Array {
+public:
+    /// Allocates an uninitialised array. Throws InvalidArgument, OutOfMemory or Unsupported.
+    Array(const Context& context, DType dtype, const Shape& shape, const ArrayOptions& options = {});
+
+    /// Allocates an uninitialised array in ordinary host memory. Throws InvalidArgument or OutOfMemory.
+    Array(DType dtype, const Shape& shape);
+
+    /// An array over existing memory. Throws InvalidArgument if it does not fit.
+    Array(const Buffer& buffer, DType dtype, const Shape& shape, const Placement& placement = {});
+
+    /// An array over host memory that the caller owns and keeps alive, dense unless `strides` are given.
+    /// `first` is element (0, 0, ...). If it points to const, nothing can be copied into the array.
+    static Array borrow(void* first, DType dtype, const Shape& shape, const std::optional<Strides>& strides = {});
+    static Array borrow(const void* first, DType dtype, const Shape& shape, const std::optional<Strides>& strides = {});
+
+    [[nodiscard]] DType dtype() const noexcept { return dtype_; }
+    [[nodiscard]] const Shape& shape() const noexcept { return shape_; }
+    [[nodiscard]] std::size_t rank() const noexcept { return shape_.rank(); }
+    [[nodiscard]] const Strides& strides() const noexcept { return strides_; }
+    [[nodiscard]] const Buffer& buffer() const noexcept { return buffer_; }
+    [[nodiscard]] Memory memory() const noexcept { return buffer_.memory(); }
+
+    /// The extents in memory. Throws InvalidArgument for a view that steps, reverses or reorders; use `strides`.
+    [[nodiscard]] const Shape& padded_shape() const;
+
+    /// Elements from the start of the buffer to element (0, 0, ...).
+    [[nodiscard]] std::int64_t offset() const noexcept { return offset_; }
+
+    /// The number of elements, without padding.
+    [[nodiscard]] std::int64_t size() const noexcept;
+
+    /// `size()` elements, in bytes.
+    [[nodiscard]] std::size_t bytes() const noexcept { return static_cast<std::size_t>(size()) * dtype_.size; }
+
+    /// Whether the elements follow one another in row-major order, with no gaps.
+    [[nodiscard]] bool contiguous() const noexcept;
+
+    /// NumPy's `array[indices...]`, sharing the elements. Throws InvalidArgument.
+    template <std::convertible_to<Index>... Indices>
+    [[nodiscard]] Array view(const Indices&... indices) const {
+        return view(std::span<const Index>{std::array<Index, sizeof...(Indices)>{Index{indices}...}});
+    }
+    [[nodiscard]] Array view(std::span<const Index> indices) const;
+
+    /// NumPy's `array.transpose(axes)`, sharing the elements. Throws InvalidArgument.
+    [[nodiscard]] Array permute(const Shape& axes) const;
+
+    /// Copies `src` into this array, and waits. Throws as `CommandQueue::copy` does.
+    void set(const CommandQueue& queue, const Array& src) const;
+
+    /// Copies this array into `dest`, and waits. Throws as `CommandQueue::copy` does.
+    void get(const CommandQueue& queue, const Array& dest) const { dest.set(queue, *this); }
+
+    /// Copies this array into a new, contiguous one in ordinary host memory, and waits.
+    [[nodiscard]] Array get(const CommandQueue& queue) const;
+
+    /// Enqueues the zeroing of the elements, but not of the padding. Waits only where `CommandQueue::copy` would.
+    void zero(const CommandQueue& queue) const;
+
+protected:
+    enum class Reader : std::uint8_t { device, host };
+
+    /// Throws InvalidArgument unless the elements have this type, and the reader can address them.
+    void require(DType dtype, Reader reader) const;
+
+    /// Elements that the caller owns, in this array's shape. Throws InvalidArgument if `count` is not `size()`.
+    [[nodiscard]] Array shaped(void* first, std::size_t count) const;
+    [[nodiscard]] Array shaped(const void* first, std::size_t count) const;
+
+    /// Copies the elements of a host array, in row-major order.
+    void gather(void* dest) const;
+
+    /// Elements from element (0, 0, ...) to the one at `position`. Throws InvalidArgument.
+    template <std::size_t Rank>
+    [[nodiscard]] std::int64_t locate(const std::array<std::int64_t, Rank>& position) const {
+        if (Rank != rank()) throw_bad_position(position);
+        std::int64_t distance = 0;
+        for (std::size_t axis = 0; axis != Rank; ++axis) {
+            const std::int64_t extent = shape_.begin()[axis];
+            const std::int64_t index = position[axis] < 0 ? position[axis] + extent : position[axis];
+            if (index < 0 || index >= extent) throw_bad_position(position);
+            distance += index * strides_.begin()[axis];
+        }
+        return distance;
+    }
+
+private:
+    friend detail::Access;
+    Array(const Buffer& buffer, DType dtype, const Shape& shape, const Strides& strides, std::int64_t offset);
+    [[noreturn]] void throw_bad_position(std::span<const std::int64_t> position) const;
+
+    Buffer buffer_;
+    DType dtype_;
+    Shape shape_;
+    Strides strides_;
+    std::int64_t offset_ = 0;
+    std::optional<Shape> padded_shape_;  // Empty when the strides are not those of a padded row-major array.
+};
+
+namespace detail {
+
+/// Gives a typed shell `view` and `permute` that return its own type.
+template <typename Shell>
+class Viewable : public Array {
+public:
+    template <typename... Indices>
+    [[nodiscard]] Shell view(const Indices&... indices) const {
+        return Shell{Array::view(indices...)};
+    }
+    [[nodiscard]] Shell permute(const Shape& axes) const { return Shell{Array::permute(axes)}; }
+
+protected:
+    explicit Viewable(const Array& array) : Array{array} {}
+};
+
+}  // namespace detail
+}  // namespace yoke::inline v1

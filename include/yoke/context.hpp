@@ -1,0 +1,71 @@
+// A device opened for use.
+#pragma once
+
+#include <yoke/api.hpp>
+#include <yoke/device.hpp>
+#include <yoke/memory.hpp>
+#include <yoke/program.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace yoke::inline v1 {
+
+namespace detail {
+class ContextState;
+}
+
+/// Owns the memory, programs and queues made from it, each of which keeps it alive.
+/// When the last of them dies, the context waits for its queued work. No other destructor waits.
+class YOKE_API Context {
+public:
+    /// Throws NoDevice if the device is unusable.
+    explicit Context(const Device& device);
+
+    [[nodiscard]] Device device() const noexcept;
+
+    /// Compiles source text, or takes the result from the disk cache.
+    /// Throws CompileError, InvalidArgument for bad options, or Unsupported for another backend's language.
+    [[nodiscard]] Program compile(std::string_view source, const CompileOptions& options = {}) const;
+
+    /// Loads a cubin or PTX. Throws InvalidArgument if it is neither, CompileError, or Unsupported on OpenCL.
+    [[nodiscard]] Program load(std::span<const std::byte> binary) const;
+
+    /// The kernel that this context keeps under `key`, which `build` makes on the first call.
+    /// It lets a free function compile once for each context.
+    [[nodiscard]] Kernel memoize(std::string_view key, const std::function<Kernel()>& build) const;
+
+    /// What the pool for one kind of memory holds.
+    [[nodiscard]] PoolUsage pool_usage(Memory memory = Memory::device) const;
+
+    /// Bounds the pool for one kind of memory. Memory in use stays valid, whatever the limits.
+    void limit_pool(Memory memory, const PoolLimits& limits) const;
+
+    /// Gives all memory that no handle refers to back to the driver, waiting for any work that still uses it.
+    void trim() const;
+
+    bool operator==(const Context&) const = default;
+
+private:
+    friend detail::Access;
+    explicit Context(std::shared_ptr<detail::ContextState> state) noexcept : state_{std::move(state)} {}
+
+    detail::Shared<detail::ContextState> state_;
+};
+
+/// Makes a context the calling thread's current one, as vendor libraries expect, and restores the previous one.
+class YOKE_API CurrentContext {
+public:
+    [[nodiscard]] explicit CurrentContext(const Context& context);
+    ~CurrentContext();
+    CurrentContext(const CurrentContext&) = delete;
+    CurrentContext& operator=(const CurrentContext&) = delete;
+
+private:
+    Context context_;
+};
+
+}  // namespace yoke::inline v1

@@ -1,0 +1,89 @@
+// Finding and choosing devices.
+#pragma once
+
+#include <yoke/api.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace yoke::inline v1 {
+
+namespace detail {
+struct DeviceState;
+}
+
+/// In order of preference.
+enum class DeviceKind : std::uint8_t { gpu, accelerator, cpu };
+
+/// What launches and allocations are checked against.
+struct DeviceLimits {
+    std::int64_t work_group_size = 0;          ///< Work-items in one work-group.
+    std::array<std::int64_t, 3> local_size{};  ///< Work-items along x, y and z of one work-group.
+    std::array<std::int64_t, 3> groups{};      ///< Work-groups along x, y and z of one launch.
+    std::size_t local_memory = 0;              ///< Bytes for one work-group, static and dynamic together.
+    std::size_t allocation = 0;                ///< Bytes in one buffer.
+};
+
+/// The features that only some devices have.
+struct DeviceCapabilities {
+    bool float64 = false;      ///< Kernels can use `double`.
+    bool host_memory = false;  ///< The device's memory is the host's.
+    bool symbols = false;      ///< `Program::symbol` works.
+};
+
+/// The facts about a device that never change.
+struct DeviceInfo {
+    std::string backend{};  ///< "cuda" or "opencl".
+    std::string name{};
+    std::string platform{};
+    std::string driver_version{};
+    /// The same for one card on every backend and in every process: its UUID, or failing that its names and position.
+    std::string identity{};
+    DeviceKind kind = DeviceKind::gpu;
+    int compute_units = 0;
+    int simd_group_size = 1;       ///< Work-items that run in step: a warp or a wavefront.
+    std::size_t total_memory = 0;  ///< Bytes.
+    std::size_t cache_size = 0;    ///< Bytes in the cache of device memory, as the driver reports it.
+    DeviceLimits limits{};
+    DeviceCapabilities capabilities{};
+    std::string unusable_reason{};  ///< Empty, unless the device can be listed but not used.
+};
+
+/// One device as one backend sees it. A card that both backends drive is two devices with one identity.
+class YOKE_API Device {
+public:
+    [[nodiscard]] const DeviceInfo& info() const noexcept;
+
+    /// Bytes that are free now. Where the driver cannot tell, the total less what this process holds through Yoke.
+    [[nodiscard]] std::size_t free_memory() const;
+
+    bool operator==(const Device&) const = default;
+
+private:
+    friend detail::Access;
+    explicit Device(detail::DeviceState& state) noexcept : state_{&state} {}
+
+    detail::DeviceState* state_;
+};
+
+/// How the loading of one backend went.
+struct BackendStatus {
+    std::string name{};
+    std::size_t device_count = 0;
+    std::vector<std::string> problems{};  ///< Why the backend, or one of its platforms, offers no device.
+};
+
+/// Every device of every backend, best first: CUDA's, then other GPUs, accelerators and CPUs. Ignores the environment.
+YOKE_API std::vector<Device> devices();
+
+/// Every backend, including those that failed to load.
+YOKE_API std::vector<BackendStatus> backends();
+
+/// The best usable device that YOKE_BACKEND, YOKE_DEVICE and `filter` all allow. Throws NoDevice; never falls back.
+YOKE_API Device default_device(const std::function<bool(const DeviceInfo&)>& filter = {});
+
+}  // namespace yoke::inline v1

@@ -1,0 +1,19 @@
+// The whole of Yoke.
+#pragma once
+
+#include <yoke/array.hpp>
+#include <yoke/buffer.hpp>
+#include <yoke/context.hpp>
+#include <yoke/device.hpp>
+#include <yoke/device_array.hpp>
+#include <yoke/dtype.hpp>
+#include <yoke/error.hpp>
+#include <yoke/event.hpp>
+#include <yoke/host_array.hpp>
+#include <yoke/launch.hpp>
+#include <yoke/memory.hpp>
+#include <yoke/npy.hpp>
+#include <yoke/program.hpp>
+#include <yoke/queue.hpp>
+#include <yoke/shape.hpp>
+#include <yoke/transpose.hpp>

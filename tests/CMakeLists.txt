@@ -1,0 +1,44 @@
+find_package(Catch2 REQUIRED)
+
+# Catch2's macros take several times as long to optimise as the tests take to run.
+add_compile_options(-O1)
+
+# Stand-ins for drivers and plugins, away from the folder where the library looks by itself.
+function(yoke_add_double name source)
+    add_library(${name} MODULE doubles/${source})
+    set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/doubles)
+    target_link_libraries(${name} PRIVATE yoke_backend_interface ${ARGN})
+endfunction()
+
+yoke_add_double(libyoke-backend-deferred deferred_backend.cpp)
+yoke_add_double(libyoke-backend-future future_backend.cpp)
+yoke_add_double(faulty-opencl faulty_opencl.cpp)
+target_include_directories(faulty-opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+if(TARGET yoke_cuda_headers)
+    yoke_add_double(fake-cuda fake_cuda.cpp yoke_cuda_headers)
+    target_link_options(fake-cuda PRIVATE LINKER:-soname,libcuda.so.1)
+endif()
+
+add_library(yoke_test_support STATIC support/runner.cpp support/system.cpp)
+target_include_directories(yoke_test_support PUBLIC .)
+target_link_libraries(yoke_test_support PUBLIC yoke::yoke Catch2::Catch2 Threads::Threads ${CMAKE_DL_LIBS})
+
+add_executable(yoke_scenarios support/scenarios.cpp)
+target_link_libraries(yoke_scenarios PRIVATE yoke_test_support)
+
+add_executable(yoke_unit_tests
+    unit/cache_test.cpp unit/command_test.cpp unit/devices_test.cpp unit/lifetime_test.cpp unit/main.cpp
+    unit/npy_test.cpp unit/nvrtc_test.cpp unit/types_test.cpp)
+target_link_libraries(yoke_unit_tests PRIVATE yoke_test_support nlohmann_json::nlohmann_json)
+
+add_executable(yoke_conformance
+    conformance/buffer_test.cpp conformance/compile_test.cpp conformance/dialect_test.cpp conformance/launch_test.cpp
+    conformance/main.cpp conformance/native_test.cpp conformance/queue_test.cpp conformance/transpose_test.cpp)
+target_link_libraries(yoke_conformance PRIVATE yoke_test_support)
+
+add_test(NAME conformance COMMAND yoke_conformance)
+add_test(NAME unit COMMAND yoke_unit_tests)
+add_test(NAME install
+         COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
+                 -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=${CMAKE_CXX_FLAGS} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/check.cmake)
+set_tests_properties(install PROPERTIES ENVIRONMENT YOKE_CACHE_MIB=0)

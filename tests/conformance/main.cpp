@@ -1,0 +1,57 @@
+// The conformance suite: the same tests on every device, or on the one that YOKE_BACKEND and YOKE_DEVICE choose.
+#include "support/runner.hpp"
+#include "support/system.hpp"
+
+#include <yoke/yoke.hpp>
+
+#include <cstdlib>
+#include <iostream>
+
+namespace {
+
+int test_chosen_device(int argc, char** argv) {
+    const yoke::DeviceInfo& info = yoke::default_device().info();
+    std::cout << "Testing " << info.name << " on " << info.backend << '\n';
+    const bool gpu = info.kind == yoke::DeviceKind::gpu && info.platform != "Oclgrind";
+    return test::run_tests(argc, argv,
+                           {{"[cuda]", info.backend == "cuda"},
+                            {"[opencl]", info.backend == "opencl"},
+                            {"[gpu]", gpu},
+                            {"[float64]", info.capabilities.float64}});
+}
+
+/// Each device gets a process, so that one which is lost does not take the others' results with it.
+int test_every_device(int argc, char** argv) {
+    std::map<std::string, int> indices;
+    int tested = 0;
+    int failed = 0;
+    for (const yoke::Device& device : yoke::devices()) {
+        const yoke::DeviceInfo& info = device.info();
+        const std::string choice = info.backend + ":" + std::to_string(indices[info.backend]++);
+        if (!info.unusable_reason.empty()) {
+            std::cout << "skipped " << info.name << ": " << info.unusable_reason << '\n';
+            continue;
+        }
+        const test::Outcome outcome = test::run({argv, argv + argc}, {{"YOKE_DEVICE", choice}});
+        std::cout << outcome.out << outcome.err << std::flush;
+        ++tested;
+        failed += outcome.status != 0 ? 1 : 0;
+    }
+    std::cout << tested << " device(s) tested, " << failed << " with failures\n";
+    return tested != 0 && failed == 0 ? 0 : 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+    // PoCL's own cache is not safe between processes, and no test should depend on an earlier run.
+    const test::TemporaryFolder caches;
+    const test::ScopedVariable cache{"YOKE_CACHE_DIR", caches / "yoke"};
+    const char* pocl_folder = std::getenv("POCL_CACHE_DIR");
+    const test::ScopedVariable pocl_cache{"POCL_CACHE_DIR", pocl_folder != nullptr ? pocl_folder : caches / "pocl"};
+    const bool chosen = std::getenv("YOKE_BACKEND") != nullptr || std::getenv("YOKE_DEVICE") != nullptr;
+    return chosen ? test_chosen_device(argc, argv) : test_every_device(argc, argv);
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,151 @@
+// Kernels that the conformance suite runs, and that the unit tests compile with NVRTC where there is no GPU.
+#pragma once
+
+#include <yoke/program.hpp>
+
+#include <array>
+
+namespace test {
+
+inline constexpr const char* ids_source = R"(
+KERNEL void ids(GLOBAL int* RESTRICT out) {
+    GLOBAL int* mine = out + 18 * ((get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0));
+    UNROLL
+    for (uint d = 0; d < 3; ++d) {
+        mine[6 * d + 0] = get_global_id(d);
+        mine[6 * d + 1] = get_local_id(d);
+        mine[6 * d + 2] = get_group_id(d);
+        mine[6 * d + 3] = get_global_size(d);
+        mine[6 * d + 4] = get_local_size(d);
+        mine[6 * d + 5] = get_num_groups(d);
+    }
+})";
+
+inline constexpr const char* memory_source = R"(
+CONSTANT_DECL int offsets[2] = {100, 200};
+DEVICE_FN int mirrored(LOCAL const int* values) { return values[get_local_size(0) - 1 - get_local_id(0)]; }
+int unannotated(int value) { return value; }
+
+KERNEL REQD_WORK_GROUP_SIZE(32, 1, 1) void reverse_static(GLOBAL int* data, CONSTANT int* scale) {
+    LOCAL_DECL int tile[32];
+    tile[get_local_id(0)] = data[get_global_id(0)];
+    GLOBAL_FENCE();
+    BARRIER();
+    data[get_global_id(0)] = unannotated(mirrored(tile)) * scale[0] + offsets[get_group_id(0) % 2];
+}
+
+KERNEL void reverse_dynamic(GLOBAL int* data, LOCAL_PARAMETER(char, small), int last, LOCAL_PARAMETER(int, tile)) {
+    if (get_local_id(0) == 0) small[0] = 1;
+    if (get_local_id(0) == 0) tile[last] = 2;
+    tile[get_local_id(0)] = data[get_global_id(0)];
+    BARRIER();
+    data[get_global_id(0)] = mirrored(tile) + small[0] + *(tile + last);
+})";
+
+inline constexpr const char* numbers_source = R"(
+KERNEL void integers(GLOBAL int64_t* out, uint bits) {
+    const int64_t values[] = {
+        sizeof(int8_t), sizeof(uint16_t), sizeof(int32_t), sizeof(uint64_t), sizeof(uchar), sizeof(ushort), sizeof(ulong),
+        (int8_t)bits, (uint8_t)bits, (int16_t)bits, (uint32_t)bits, INT8_MIN, UINT16_MAX, INT32_MIN, UINT32_MAX, INT64_MAX,
+        INT_MAX, popcount(bits), clz(bits >> 4), mul_hi(bits, 16u), min((int)bits, 3), max(bits, 3u), abs((int)bits),
+        as_uint(as_float(bits)), as_int(1.0f)};
+    for (uint i = 0; i < sizeof(values) / sizeof(values[0]); ++i) out[i] = values[i];
+}
+
+KERNEL void reals(GLOBAL float* out, float x) {
+    const float4 four = make_float4(1, 2, 3, x);
+    const int2 two = make_int2(5, 6);
+    const uchar4 bytes = make_uchar4(7, 8, 9, 10);
+    const float values[] = {
+        FLT_MAX, FLT_MIN, FLT_EPSILON, INFINITY, M_PI_F, isnan(NAN) ? 1.0f : 0.0f, isinf(x) ? 1.0f : 0.0f,
+        isfinite(x) ? 1.0f : 0.0f, four.x + four.w, (float)two.y, (float)bytes.z, sqrt(x), rsqrt(x), exp(x), exp2(x), log(x),
+        log2(x), sin(x), cos(x), tan(x), atan2(x, 2.0f), tanh(x), pow(x, 1.5f), hypot(x, 2.0f), fabs(-x), floor(x),
+        ceil(x), trunc(-x), rint(x), fmod(x, 2.0f), fmin(x, 1.0f), fmax(x, 1.0f), fma(x, x, x), copysign(x, -1.0f)};
+    for (uint i = 0; i < sizeof(values) / sizeof(values[0]); ++i) out[i] = values[i];
+})";
+
+inline constexpr const char* atomics_source = R"(
+KERNEL void atomics(GLOBAL int* out, GLOBAL uint* swapped, GLOBAL float* sum) {
+    LOCAL_DECL uint in_group;
+    const int i = get_global_id(0);
+    if (get_local_id(0) == 0) in_group = 0;
+    BARRIER();
+    atomic_inc(&in_group);
+    atomic_add(out + 0, i);
+    atomic_sub(out + 1, i);
+    atomic_min(out + 2, -i);
+    atomic_max(out + 3, i);
+    atomic_and(out + 4, ~i);
+    atomic_or(out + 5, i);
+    atomic_xor(out + 6, i * i);
+    atomic_dec(out + 7);
+    if (atomic_cmpxchg(out + 8, 0, 7) == 0) atomic_inc(out + 9);
+    atomic_add(swapped + 1, atomic_xchg(swapped, 1u));
+    atomic_add_float(sum, 0.5f);
+    BARRIER();
+    if (get_local_id(0) == 0) atomic_add(out + 10, (int)in_group);
+})";
+
+inline constexpr const char* shuffles_source = R"(
+KERNEL void shuffles(GLOBAL int64_t* out) {
+    const int i = get_global_id(0);
+    int sum = i;
+    for (int mask = SUB_GROUP_SIZE / 2; mask > 0; mask /= 2) sum += sub_group_shuffle_xor(sum, mask);
+    out += 6 * i;
+    out[0] = SUB_GROUP_SIZE;
+    out[1] = get_sub_group_local_id();
+    out[2] = sum;
+    out[3] = (int64_t)sub_group_shuffle((float)i, SUB_GROUP_SIZE - 1);
+    out[4] = sub_group_shuffle_up((int64_t)i << 33, 1);
+    out[5] = sub_group_shuffle_down((uint)i, 2);
+})";
+
+inline constexpr std::array dialect_sources{ids_source, memory_source, numbers_source, atomics_source, shuffles_source};
+
+inline constexpr const char* native_cuda_source = R"(
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+#include <cuda_fp16.h>
+#include <mma.h>
+
+#ifdef KERNEL
+#error "native source must get no prelude"
+#endif
+
+__constant__ float weights[4];
+
+template <typename T, int N>
+__global__ void scale(T* data) {
+    static_assert(std::is_arithmetic_v<T> && std::numeric_limits<T>::max() > N);
+    data[threadIdx.x] *= N;
+}
+
+__global__ void weigh(float* data) {
+    extern __shared__ float staged[];
+    std::uint32_t lane;
+    asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+    staged[lane] = data[lane];
+    __syncthreads();
+    data[lane] = staged[31 - lane] * weights[lane % 4];
+}
+
+__global__ void to_half(const float* in, __half* out) { out[threadIdx.x] = __float2half(in[threadIdx.x]); }
+
+__global__ void square(const __half* a, float* out) {
+    using namespace nvcuda::wmma;
+    fragment<matrix_a, 16, 16, 16, __half, row_major> left;
+    fragment<matrix_b, 16, 16, 16, __half, row_major> right;
+    fragment<accumulator, 16, 16, 16, float> product;
+    load_matrix_sync(left, a, 16);
+    load_matrix_sync(right, a, 16);
+    fill_fragment(product, 0.0f);
+    mma_sync(product, left, right, product);
+    store_matrix_sync(out, product, 16, mem_row_major);
+})";
+
+inline yoke::CompileOptions native_cuda_options() {
+    return {.language = yoke::Language::cuda, .instantiate = {"scale<int, 3>"}};
+}
+
+}  // namespace test

@@ -1,0 +1,116 @@
+// A libcuda.so.1 that accepts every command and runs none, so that the CUDA backend and the real NVRTC can be tested
+// without a GPU. FAKE_CUDA chooses a fault: stub, no-gpu, old-driver, old-card or refuses-binaries.
+#include <yoke/api.hpp>
+
+#include <cuda.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <string_view>
+#include <vector>
+
+namespace {
+
+bool fault_is(std::string_view name) {
+    const char* fault = std::getenv("FAKE_CUDA");
+    return fault != nullptr && fault == name;
+}
+
+thread_local std::vector<CUcontext> context_stack;
+int handle_target = 0;
+
+CUresult succeed() {
+    return CUDA_SUCCESS;
+}
+
+CUresult make_handle(void** handle) {
+    *handle = &handle_target;
+    return CUDA_SUCCESS;
+}
+
+template <typename T>
+CUresult answer(T* place, std::type_identity_t<T> value) {
+    *place = value;
+    return CUDA_SUCCESS;
+}
+
+CUresult device_attribute(int* value, CUdevice_attribute which) {
+    switch (which) {
+        case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return answer(value, fault_is("old-card") ? 3 : 9);
+        case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
+        case CU_DEVICE_ATTRIBUTE_INTEGRATED: return answer(value, 0);
+        case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return answer(value, 32);
+        case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return answer(value, 132);
+        case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return answer(value, 1024);
+        case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X: return answer(value, INT32_MAX);
+        default: return answer(value, 65535);
+    }
+}
+
+CUresult push_context(CUcontext context) {
+    context_stack.push_back(context);
+    return CUDA_SUCCESS;
+}
+
+CUresult pop_context() {
+    context_stack.pop_back();
+    return CUDA_SUCCESS;
+}
+
+CUresult allocate(void** memory, std::size_t bytes) {
+    return context_stack.empty() ? CUDA_ERROR_INVALID_CONTEXT : answer(memory, std::malloc(bytes));
+}
+
+CUresult release(void* memory) {
+    std::free(memory);
+    return CUDA_SUCCESS;
+}
+
+template <typename Function>
+void* address(Function function) {
+    return reinterpret_cast<void*>(+function);
+}
+
+/// A function here may leave out the trailing parameters that it does not use.
+void* find(std::string_view name) {
+    static const std::map<std::string_view, void*> functions{
+        {"cuDriverGetVersion", address(cuDriverGetVersion)},
+        {"cuGetErrorString", address([](CUresult, const char** text) { return answer(text, "a fake failure"); })},
+        {"cuDeviceGetCount", address([](int* count) { return answer(count, 1); })},
+        {"cuDeviceGetName", address([](char* text, int size) { return std::strncpy(text, "Fake GPU", static_cast<std::size_t>(size)), CUDA_SUCCESS; })},
+        {"cuDeviceGetAttribute", address(device_attribute)},
+        {"cuDeviceTotalMem", address([](std::size_t* bytes) { return answer(bytes, std::size_t{1} << 34U); })},
+        {"cuDevicePrimaryCtxRetain", address(make_handle)},
+        {"cuCtxGetCurrent", address([](CUcontext* current) { return answer(current, context_stack.empty() ? nullptr : context_stack.back()); })},
+        {"cuCtxPushCurrent", address(push_context)},
+        {"cuCtxPopCurrent", address(pop_context)},
+        {"cuMemAlloc", address(allocate)},
+        {"cuMemHostAlloc", address(allocate)},
+        {"cuMemFree", address(release)},
+        {"cuMemFreeHost", address(release)},
+        {"cuLibraryLoadData", address([](void** library) { return fault_is("refuses-binaries") ? CUDA_ERROR_INVALID_IMAGE : make_handle(library); })},
+        {"cuFuncGetAttribute", address([](int* value, int which) { return answer(value, which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0); })},
+        {"cuFuncGetParamInfo", nullptr},
+    };
+    const auto found = functions.find(name);
+    return found != functions.end() ? found->second : address(succeed);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" YOKE_API CUresult cuInit(unsigned /*flags*/) {
+    if (fault_is("stub")) return CUDA_ERROR_STUB_LIBRARY;
+    return fault_is("no-gpu") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
+}
+
+extern "C" YOKE_API CUresult cuDriverGetVersion(int* version) {
+    return answer(version, fault_is("old-driver") ? 11080 : 12020);
+}
+
+extern "C" YOKE_API CUresult cuGetProcAddress(const char* name, void** function, int /*version*/, cuuint64_t /*flags*/,
+                                              CUdriverProcAddressQueryResult* /*status*/) {
+    return answer(function, find(name));
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

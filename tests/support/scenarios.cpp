@@ -1,0 +1,150 @@
+// Small programs for what a test cannot do in its own process: start, fork, fault and exit.
+#include "support/system.hpp"
+
+#include <yoke/yoke.hpp>
+
+#include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <iostream>
+#include <map>
+#include <optional>
+#include <thread>
+
+namespace {
+
+constexpr auto source = R"(
+KERNEL void count(GLOBAL int* values) { values[get_global_id(0)] = get_global_id(0); }
+KERNEL void store(GLOBAL int* values, int64_t at) { values[at] = 1; })";
+
+struct Handles {
+    yoke::Context context{yoke::default_device()};
+    yoke::CommandQueue queue{context};
+    yoke::Program program = context.compile(source);
+    yoke::DeviceArray<int> values{context, {1024}};
+
+    void enqueue() const { queue.launch(program.kernel("count"), {{1024}, {16}}, values); }
+};
+
+int compile_and_run() {
+    const Handles handles;
+    handles.enqueue();
+    return handles.values.get(handles.queue)(1023) == 1023 ? 0 : 1;
+}
+
+int choose_device() {
+    const yoke::DeviceInfo& info = yoke::default_device().info();
+    std::cout << info.backend << ' ' << info.name << '\n';
+    return 0;
+}
+
+int list_backends() {
+    for (const yoke::Device& device : yoke::devices()) {
+        std::cout << device.info().backend << " device " << device.info().name << ' ' << device.info().unusable_reason << '\n';
+    }
+    for (const yoke::BackendStatus& backend : yoke::backends()) {
+        for (const std::string& problem : backend.problems) std::cout << backend.name << ": " << problem << '\n';
+    }
+    return 0;
+}
+
+// Constructed before any driver starts, and so destroyed after it has shut down.
+std::optional<Handles> early_static;
+std::optional<yoke::Event> early_event;
+
+int exit_with_statics() {
+    early_static.emplace();
+    early_event = early_static->queue.marker();
+    static const Handles late_static;
+    late_static.enqueue();
+    early_static->enqueue();
+    return 0;
+}
+
+int exit_without_unwinding() {
+    const Handles handles;
+    handles.enqueue();
+    std::exit(0);
+}
+
+int drop_on_another_thread() {
+    std::optional<Handles> handles{std::in_place};
+    handles->enqueue();
+    std::thread{[&] { handles.reset(); }}.join();
+    return 0;
+}
+
+int wait_for(pid_t child) {
+    int status = 1;
+    waitpid(child, &status, 0);
+    return status == 0 ? 0 : 1;
+}
+
+int fork_before_use() {
+    const pid_t child = fork();
+    return child == 0 ? compile_and_run() : wait_for(child) + compile_and_run();
+}
+
+int fork_after_use() {
+    std::optional<Handles> handles{std::in_place};
+    handles->enqueue();
+    handles->queue.finish();
+    const pid_t child = fork();
+    if (child != 0) return wait_for(child) + compile_and_run();
+    try {
+        handles->values.zero(handles->queue);
+    } catch (const yoke::Error& error) {
+        std::cout << error.what() << std::endl;
+    }
+    handles.reset();
+    _exit(0);
+}
+
+void store_at(const Handles& handles, std::int64_t index) {
+    handles.queue.launch(handles.program.kernel("store"), {{1}, {1}}, handles.values, index);
+    handles.queue.finish();
+}
+
+/// For a memory checker to catch.
+int overrun() {
+    store_at(Handles{}, 1024);
+    return 0;
+}
+
+int fault() {
+    const Handles handles;
+    int losses = 0;
+    for (const std::int64_t index : {std::int64_t{1} << 44, std::int64_t{0}}) {
+        try {
+            store_at(handles, index);
+        } catch (const yoke::DeviceLost&) {
+            ++losses;
+        }
+    }
+    return losses == 2 ? 0 : 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+    const std::map<std::string, int (*)()> scenarios{{"compile-and-run", compile_and_run},
+                                                     {"choose-device", choose_device},
+                                                     {"list-backends", list_backends},
+                                                     {"exit-with-statics", exit_with_statics},
+                                                     {"exit-without-unwinding", exit_without_unwinding},
+                                                     {"drop-on-another-thread", drop_on_another_thread},
+                                                     {"fork-before-use", fork_before_use},
+                                                     {"fork-after-use", fork_after_use},
+                                                     {"overrun", overrun},
+                                                     {"fault", fault}};
+    if (std::getenv("FAKE_CUDA") != nullptr) dlopen(test::built("doubles/fake-cuda.so").c_str(), RTLD_NOW);
+    return scenarios.at(argc == 2 ? argv[1] : "")();
+} catch (const yoke::NoDevice& error) {
+    std::cout << "NoDevice: " << error.what() << '\n';
+    return 3;
+} catch (const std::exception& error) {
+    std::cout << error.what() << '\n';
+    return 2;
+}

@@ -1,0 +1,84 @@
+#include "conformance/sources.hpp"
+#include "unit/fixtures.hpp"
+
+#include <complex>
+
+using test::FakeCuda;
+
+TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the built-in transpose in every form", "[nvrtc]") {
+    for (const char* type : {"u8", "i16", "f32", "c64", "c128"}) {
+        for (const yoke::Shape& shape : {yoke::Shape{512, 512}, {511, 513}, {4000, 3}, {3, 4000}}) {
+            const yoke::Array src{context, yoke::DType::parse(type), shape};
+            const yoke::Array dest{context, src.dtype(), {shape[1], shape[0]}};
+            const std::vector<yoke::Defines> configurations = yoke::transpose_configurations(src, dest);
+            CHECK_NOTHROW(yoke::transpose(queue, src, dest, configurations.front()));
+            CHECK_NOTHROW(yoke::transpose(queue, src, dest, configurations.back()));
+        }
+    }
+}
+
+TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the strided copy in every form", "[nvrtc]") {
+    const yoke::Slice stepped{.step = 2};
+    for (const char* type : {"u8", "i16", "f32", "c64", "c128"}) {
+        for (const yoke::Shape& shape : {yoke::Shape{64, 64}, {3, 64, 64}, {3, 3, 3, 64, 64}}) {
+            const yoke::Array src{context, yoke::DType::parse(type), shape};
+            const yoke::Array dest{context, src.dtype(), shape};
+            yoke::Shape turned;
+            std::vector<yoke::Index> every_other(shape.rank(), stepped);
+            for (std::int64_t axis = 0; axis < std::ssize(every_other); ++axis) turned.push_back(axis);
+            std::vector<std::int64_t> axes{turned.begin(), turned.end()};
+            std::swap(axes.rbegin()[0], axes.rbegin()[1]);
+            const yoke::Array part = src.view(std::span<const yoke::Index>{every_other});
+            CHECK_NOTHROW(part.zero(queue));
+            CHECK_NOTHROW(queue.copy(part.permute(yoke::Shape{axes}), dest.view(std::span<const yoke::Index>{every_other})));
+            CHECK_NOTHROW(queue.copy(src.view(yoke::Slice{.step = -1}), dest));
+        }
+    }
+}
+
+TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the whole dialect, and native CUDA C++, without a warning", "[nvrtc]") {
+    for (const char* source : test::dialect_sources) CHECK(context.compile(source).log().empty());
+    CHECK(context.compile(test::native_cuda_source, test::native_cuda_options()).log().empty());
+}
+
+TEST_CASE_METHOD(FakeCuda, "parameter types are read from mangled names", "[nvrtc]") {
+    const yoke::Program program = context.compile(R"(
+        template <typename A, typename B> struct Pair { A a; B b; };
+        template <typename T> struct Traits { using pointer = T*; };
+        namespace outer { __global__ void inner(const volatile float* __restrict__, Pair<int, double>, float2) {} }
+        template <typename T, int N> __global__ void generic(typename Traits<T>::pointer, T) {}
+        __global__ void twice(int) {}
+        __global__ void twice(float) {}
+        extern "C" __global__ void f(float*, short) {})",
+                                                  {.language = yoke::Language::cuda, .instantiate = {"generic<short, 2>"}});
+    struct Pair {
+        int a;
+        double b;
+    };
+    const yoke::DeviceArray<float> floats{context, {4}};
+    const yoke::DeviceArray<int> ints{context, {4}};
+    const auto launch = [&](const char* name, const auto&... arguments) {
+        queue.launch(program.kernel(name), {{1}, {1}}, arguments...);
+    };
+    const std::complex<float> pair_of_floats;
+    CHECK_NOTHROW(launch("outer::inner", floats, Pair{}, pair_of_floats));
+    CHECK_FAILS(InvalidArgument, "argument 1 must be an array of float32", launch("outer::inner", ints, Pair{}, pair_of_floats));
+    CHECK_FAILS(InvalidArgument, "Pair<int, double>, of 16 bytes", launch("outer::inner", floats, 1, pair_of_floats));
+    CHECK_FAILS(InvalidArgument, "float2", launch("outer::inner", floats, Pair{}, 1.0));
+    CHECK_NOTHROW(launch("generic<short,2>", floats, short{1}));
+    CHECK_FAILS(InvalidArgument, "int16", launch("generic<short, 2>", floats, 1));
+    CHECK_FAILS(InvalidArgument, "overloaded", program.kernel("twice"));
+    CHECK_NOTHROW(launch("_Z5twicef", 1.0F));
+    CHECK_NOTHROW(launch("f", ints, short{1}));
+    CHECK_FAILS(InvalidArgument, "argument 2 must be 2 bytes long", launch("f", ints, 1));
+}
+
+TEST_CASE_METHOD(FakeCuda, "NVRTC's messages have the user's file names and lines", "[nvrtc]") {
+    const auto compile = [&] {
+        return context.compile("\n#include \"lib/a.h\"\n#include \"lib/a.h\"\nint x = wrong;",
+                               {.name = "mine.cu", .includes = {{"lib/a.h", "#pragma once\n#include \"b.h\""}, {"lib/b.h", "\n\n\nbad b;"}}});
+    };
+    CHECK_FAILS(CompileError, "lib/b.h(4)", compile());
+    CHECK_FAILS(CompileError, "mine.cu(4)", compile());
+    CHECK_FAILS(CompileError, "2 errors", compile());
+}

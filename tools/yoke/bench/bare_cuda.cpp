@@ -1,0 +1,154 @@
+#include "bench/bare_driver.hpp"
+
+#ifdef YOKE_HAVE_CUDA
+
+#include <cuda.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <complex>
+
+#define CU(name) YOKE_BARE("libcuda.so.1", name)
+
+namespace yoke::tool {
+namespace {
+
+constexpr const char* empty_kernel = R"(.version 7.0
+.target sm_50
+.address_size 64
+.visible .entry empty(.param .u64 array, .param .u32 value) { ret; }
+)";
+
+void check(int status) {
+    if (status != 0) throw std::runtime_error{fmt::format("the CUDA baseline failed with error {}", status)};
+}
+
+CUdeviceptr address(const BareMemory& memory) {
+    return reinterpret_cast<CUdeviceptr>(memory.get());
+}
+
+/// cuBLAS's matrix sum, declared here so that building does not need its headers.
+class Geam {
+public:
+    explicit Geam(CUstream stream) {
+        for (const char* name : {"libcublas.so.13", "libcublas.so.12", "/usr/local/cuda/lib64/libcublas.so"}) {
+            if (library_.empty() && dlopen(name, RTLD_NOW) != nullptr) library_ = name;
+        }
+        if (library_.empty()) return;
+        check(find_function<int(void**)>(library_, "cublasCreate_v2")(&handle_));
+        check(find_function<int(void*, CUstream)>(library_, "cublasSetStream_v2")(handle_, stream));
+        real_ = find_function<Function>(library_, "cublasSgeam");
+        complex_ = find_function<Function>(library_, "cublasCgeam");
+    }
+
+    bool transpose(DType type, void* src, void* dest, int rows, int cols) const {
+        if (handle_ == nullptr || (type != dtype<float> && type != dtype<std::complex<float>>)) return false;
+        constexpr int transposed = 1;
+        const std::complex<float> one = 1;
+        const std::complex<float> zero = 0;
+        check((type == dtype<float> ? real_ : complex_)(handle_, transposed, transposed, rows, cols, &one, src, cols,
+                                                        &zero, src, cols, dest, rows));
+        return true;
+    }
+
+private:
+    using Function = int(void* handle, int op_a, int op_b, int m, int n, const void* alpha, const void* a, int lda,
+                         const void* beta, const void* b, int ldb, void* c, int ldc);
+
+    std::string library_;
+    void* handle_ = nullptr;
+    Function* real_ = nullptr;
+    Function* complex_ = nullptr;
+};
+
+/// Lives until the process ends, so it releases nothing but memory.
+class BareCuda final : public BareDriver {
+public:
+    explicit BareCuda(int ordinal) {
+        CUdevice device = 0;
+        CUcontext context = nullptr;
+        CUmodule module = nullptr;
+        check(CU(cuDeviceGet)(&device, ordinal));
+        check(CU(cuDevicePrimaryCtxRetain)(&context, device));
+        check(CU(cuCtxSetCurrent)(context));
+        check(CU(cuStreamCreate)(&stream_, CU_STREAM_NON_BLOCKING));
+        check(CU(cuModuleLoadData)(&module, empty_kernel));
+        check(CU(cuModuleGetFunction)(&empty_, module, "empty"));
+    }
+
+    [[nodiscard]] std::string name() const override { return "CUDA"; }
+
+    [[nodiscard]] BareMemory allocate(std::size_t bytes) override {
+        CUdeviceptr memory = 0;
+        check(CU(cuMemAlloc)(&memory, bytes));
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        return {reinterpret_cast<void*>(memory), [memory](void*) { CU(cuMemFree)(memory); }};
+    }
+
+    [[nodiscard]] BareMemory allocate_pinned(std::size_t bytes) override {
+        void* memory = nullptr;
+        check(CU(cuMemHostAlloc)(&memory, bytes, 0));
+        return {memory, CU(cuMemFreeHost)};
+    }
+
+    void upload(const void* src, const BareMemory& dest, std::size_t bytes) override {
+        check(CU(cuMemcpyHtoDAsync)(address(dest), src, bytes, stream_));
+    }
+
+    void download(const BareMemory& src, void* dest, std::size_t bytes) override {
+        check(CU(cuMemcpyDtoHAsync)(dest, address(src), bytes, stream_));
+    }
+
+    void copy(const BareMemory& src, const BareMemory& dest, std::size_t bytes) override {
+        check(CU(cuMemcpyDtoDAsync)(address(dest), address(src), bytes, stream_));
+    }
+
+    void zero(const BareMemory& dest, std::size_t bytes) override {
+        check(CU(cuMemsetD8Async)(address(dest), 0, bytes, stream_));
+    }
+
+    void finish() override { check(CU(cuStreamSynchronize)(stream_)); }
+
+    void launch_empty(const BareMemory& array, int count) override {
+        auto* const launch = CU(cuLaunchKernel);
+        CUdeviceptr pointer = address(array);
+        for (int i = 0; i < count; ++i) {
+            std::array<void*, 2> arguments{&pointer, &i};
+            check(launch(empty_, 1, 1, 1, 32, 1, 1, 0, stream_, arguments.data(), nullptr));
+        }
+    }
+
+    bool transpose(DType dtype, const BareMemory& src, const BareMemory& dest, int rows, int cols) override {
+        if (!geam_) geam_ = std::make_unique<Geam>(stream_);
+        return geam_->transpose(dtype, src.get(), dest.get(), rows, cols);
+    }
+
+private:
+    CUstream stream_ = nullptr;
+    CUfunction empty_ = nullptr;
+    std::unique_ptr<Geam> geam_;
+};
+
+}  // namespace
+
+std::unique_ptr<BareDriver> open_bare_cuda(const DeviceInfo& device) {
+    // Yoke lists CUDA's devices in the driver's order.
+    int ordinal = 0;
+    for (const Device& other : devices()) {
+        if (other.info().backend != "cuda") continue;
+        if (other.info().identity == device.identity) return std::make_unique<BareCuda>(ordinal);
+        ++ordinal;
+    }
+    return nullptr;
+}
+
+}  // namespace yoke::tool
+
+#else
+
+std::unique_ptr<yoke::tool::BareDriver> yoke::tool::open_bare_cuda(const DeviceInfo& /*device*/) {
+    return nullptr;
+}
+
+#endif

@@ -1,0 +1,110 @@
+// The warm-compile row. It needs processes of its own, as drivers read their cache settings when they start.
+#include "bench/rows.hpp"
+#include "commands.hpp"
+#include "data.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <complex>
+#include <filesystem>
+#include <fstream>
+
+namespace yoke::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+class TemporaryFolder {
+public:
+    TemporaryFolder() : path_{fs::temp_directory_path() / "yoke-bench-XXXXXX"} {
+        if (mkdtemp(path_.data()) == nullptr) throw Error{"cannot make the folder " + path_};
+    }
+    ~TemporaryFolder() {
+        std::error_code ignored;
+        fs::remove_all(path_, ignored);
+    }
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    [[nodiscard]] const std::string& path() const { return path_; }
+
+private:
+    std::string path_;
+};
+
+/// Runs `time_compiles` with every cache in the folder, and returns its answer.
+double compile_seconds(const TemporaryFolder& folder, bool driver_caches) {
+    std::vector<std::string> settings{"YOKE_CACHE_DIR=" + folder.path(),
+                                      "YOKE_CACHE_MIB=",
+                                      "CUDA_CACHE_PATH=" + folder.path() + "/cuda",
+                                      "POCL_CACHE_DIR=" + folder.path() + "/pocl",
+                                      fmt::format("CUDA_CACHE_DISABLE={:d}", !driver_caches),
+                                      fmt::format("POCL_KERNEL_CACHE={:d}", driver_caches)};
+    // The first of two settings of a variable is the one that counts.
+    std::vector<char*> environment(settings.size());
+    std::ranges::transform(settings, environment.begin(), [](std::string& setting) { return setting.data(); });
+    for (char** inherited = environ; *inherited != nullptr; ++inherited) environment.push_back(*inherited);
+    environment.push_back(nullptr);
+
+    std::string program = fs::read_symlink("/proc/self/exe");
+    std::string command = time_compiles_command;
+    const std::array<char*, 3> arguments{program.data(), command.data(), nullptr};
+    const std::string answer = folder.path() + "/seconds";
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, answer.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    pid_t child = 0;
+    int status = posix_spawn(&child, program.c_str(), &actions, nullptr, arguments.data(), environment.data());
+    posix_spawn_file_actions_destroy(&actions);
+    if (status == 0) waitpid(child, &status, 0);
+
+    double seconds = 0;
+    if (status != 0 || !(std::ifstream{answer} >> seconds)) throw Error{"the process that times compiles failed"};
+    return seconds;
+}
+
+}  // namespace
+
+int time_compiles() {
+    const Context context{default_device()};
+    const CommandQueue queue{context};
+    // The first compile and launch load the driver's libraries, which is not what the row is about.
+    queue.launch(context.compile("KERNEL void nothing(int value) {}").kernel("nothing"), {{1}, {1}}, 0);
+
+    std::vector<double> times;
+    for (const DType type : {dtype<std::uint8_t>, dtype<std::int16_t>, dtype<float>, dtype<double>,
+                             dtype<std::complex<double>>}) {
+        const Array input = random_array(type, {512, 512});
+        const Array src{context, type, input.shape()};
+        const Array dest{context, type, input.shape()};
+        src.set(queue, input);
+        const auto start = std::chrono::steady_clock::now();
+        transpose(queue, src, dest);
+        times.push_back(std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count());
+        require_right(is_transpose(input, dest.get(queue)), "a transpose");
+    }
+    fmt::print("{}\n", median(times));
+    return 0;
+}
+
+Measurements rows::warm_compile(Bench& bench) {
+    const TemporaryFolder folder;
+    const double cold = compile_seconds(folder, false);
+    const auto line = [&](const char* work, double warm, std::optional<double> target) {
+        return Measurement{work, Measurement::Unit::microseconds, warm * 1e6, "first compile", cold * 1e6, target};
+    };
+    const double warm = compile_seconds(folder, false);
+    const TemporaryFolder with_driver_caches;
+    compile_seconds(with_driver_caches, true);
+    return {line("transpose, drivers' caches off", warm, bench.target_on_any_backend(20)),
+            line("transpose, drivers' caches on", compile_seconds(with_driver_caches, true), std::nullopt)};
+}
+
+}  // namespace yoke::tool

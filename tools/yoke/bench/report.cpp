@@ -1,0 +1,98 @@
+// `yoke bench`: running the rows, and printing what they measured.
+#include "bench/rows.hpp"
+#include "commands.hpp"
+#include "json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace yoke::tool {
+namespace {
+
+struct Row {
+    const char* name;
+    Measurements (*measure)(Bench&);
+};
+
+constexpr std::array all_rows{
+    Row{"launch", rows::launch},
+    Row{"warm-compile", rows::warm_compile},
+    Row{"pinned", rows::pinned},
+    Row{"zero", rows::zero},
+    Row{"transpose-f32", rows::transpose_f32},
+    Row{"transpose-u8", rows::transpose_u8},
+    Row{"transpose-c64", rows::transpose_c64},
+    Row{"transpose-shapes", rows::transpose_shapes},
+};
+
+constexpr const char* line_format = "{:<17} {:<38} {:>14} {:>14} {:<24} {:>7} {}\n";
+
+const char* name(Measurement::Unit unit) {
+    return unit == Measurement::Unit::microseconds ? "us" : "GB/s";
+}
+
+void print_line(const Row& row, const Measurement& measured) {
+    const auto quantity = [&](double value) { return fmt::format("{:.{}f} {}", value, value < 100 ? 2 : 0, name(measured.unit)); };
+    const std::string verdict =
+        measured.target ? fmt::format("{:7.3f} {}", *measured.target, measured.ratio() >= *measured.target ? "met" : "MISSED") : "";
+    fmt::print(line_format, row.name, measured.work, quantity(measured.value), quantity(measured.baseline),
+               measured.baseline_name, fmt::format("{:.3f}", measured.ratio()), verdict);
+    std::fflush(stdout);
+}
+
+Json to_json(const Row& row, const Measurement& measured) {
+    return {{"row", row.name},
+            {"work", measured.work},
+            {"unit", name(measured.unit)},
+            {"value", measured.value},
+            {"baseline_name", measured.baseline_name},
+            {"baseline", measured.baseline},
+            {"ratio", measured.ratio()},
+            {"target", measured.target ? Json(*measured.target) : Json()},
+            {"met", measured.target ? Json(measured.ratio() >= *measured.target) : Json()}};
+}
+
+}  // namespace
+
+std::vector<std::string> bench_row_names() {
+    std::vector<std::string> names(all_rows.size());
+    std::ranges::transform(all_rows, names.begin(), &Row::name);
+    return names;
+}
+
+int run_bench(const BenchOptions& options) {
+    Bench bench{default_device(), options.small};
+    const DeviceInfo& device = bench.device();
+    Json report{{"device", device.name},
+                {"backend", device.backend},
+                {"driver_version", device.driver_version},
+                {"rows", Json::array()}};
+    if (!options.json) {
+        fmt::print("{} on {}, driver {}. A ratio above 1 means that Yoke is faster.\n\n", device.name, device.backend,
+                   device.driver_version);
+        fmt::print(line_format, "row", "work", "yoke", "baseline", "", "ratio", " target");
+    }
+
+    int status = 0;
+    for (const Row& row : all_rows) {
+        if (!options.rows.empty() && std::ranges::count(options.rows, row.name) == 0) continue;
+        try {
+            for (const Measurement& measured : row.measure(bench)) {
+                report["rows"].push_back(to_json(row, measured));
+                if (!options.json) print_line(row, measured);
+            }
+        } catch (const std::exception& error) {
+            const bool skipped = dynamic_cast<const Unsupported*>(&error) != nullptr;
+            const char* outcome = skipped ? "skipped" : "failed";
+            if (!skipped) status = 1;
+            report["rows"].push_back({{"row", row.name}, {outcome, error.what()}});
+            if (!options.json) fmt::print("{:<17} {}: {}\n", row.name, outcome, error.what());
+        }
+    }
+    if (options.json) print_json(report);
+    return status;
+}
+
+}  // namespace yoke::tool

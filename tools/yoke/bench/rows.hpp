@@ -1,0 +1,19 @@
+// The benchmark's rows.
+#pragma once
+
+#include "bench/bench.hpp"
+
+namespace yoke::tool::rows {
+
+Measurements launch(Bench& bench);
+Measurements warm_compile(Bench& bench);
+
+Measurements pinned(Bench& bench);
+Measurements zero(Bench& bench);
+
+Measurements transpose_f32(Bench& bench);
+Measurements transpose_u8(Bench& bench);
+Measurements transpose_c64(Bench& bench);
+Measurements transpose_shapes(Bench& bench);
+
+}  // namespace yoke::tool::rows

@@ -1,0 +1,57 @@
+// The rows that move or clear whole arrays.
+#include "bench/rows.hpp"
+#include "data.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace yoke::tool {
+namespace {
+
+bool same_bytes(std::span<const std::byte> a, std::span<const std::byte> b) {
+    return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size()) == 0;
+}
+
+}  // namespace
+
+Measurements rows::pinned(Bench& bench) {
+    const std::size_t bytes = bench.scaled(256 * mebibyte);
+    const CommandQueue& queue = bench.queue();
+    const HostArray<std::byte> sent{bench.context(), {bytes}};
+    const HostArray<std::byte> received{bench.context(), {bytes}};
+    const DeviceArray<std::byte> device{bench.context(), {bytes}};
+    fill_randomly(sent.buffer().host());
+    fill_randomly(received.buffer().host());
+    device.set(queue, sent);
+    device.get(queue, received);
+    require_right(same_bytes(sent.buffer().host(), received.buffer().host()), "a pinned copy");
+
+    BareDriver& bare = bench.bare();
+    const BareMemory bare_host = bare.allocate_pinned(bytes);
+    const BareMemory bare_device = bare.allocate(bytes);
+    std::memcpy(bare_host.get(), sent.data(), bytes);
+    Measurements results{
+        bench.compare_rates("256 MiB to the device", bytes, bench.on_yoke([&] { queue.copy(sent, device); }),
+                            "pinned copy", bench.on_bare([&] { bare.upload(bare_host.get(), bare_device, bytes); })),
+        bench.compare_rates("256 MiB to the host", bytes, bench.on_yoke([&] { queue.copy(device, received); }),
+                            "pinned copy", bench.on_bare([&] { bare.download(bare_device, bare_host.get(), bytes); }))};
+    for (Measurement& result : results) result.target = bench.target(0.98);
+    return results;
+}
+
+Measurements rows::zero(Bench& bench) {
+    const std::size_t bytes = bench.scaled(gibibyte);
+    const DeviceArray<std::uint64_t> array{bench.context(), {bytes / 8}};
+    array.set(bench.queue(), random_array(array.dtype(), array.shape()));
+    array.zero(bench.queue());
+    const HostArray<std::uint64_t> zeroed = array.get(bench.queue());
+    require_right(std::count(zeroed.data(), zeroed.data() + zeroed.size(), 0U) == zeroed.size(), "zeroing");
+
+    const BareMemory bare_array = bench.bare().allocate(bytes);
+    Measurement result = bench.compare_rates("1 GiB", bytes, bench.on_yoke([&] { array.zero(bench.queue()); }), "memset",
+                                             bench.on_bare([&] { bench.bare().zero(bare_array, bytes); }));
+    result.target = bench.target_on_any_backend(0.92);
+    return {result};
+}
+
+}  // namespace yoke::tool
