@@ -32,11 +32,13 @@ void check(const Context& context, const Array& src, const Array& dest) {
     require_on_device("src", src, context);
     require_on_device("dest", dest, context);
     if (src.rank() != 2) {
-        throw InvalidArgument{fmt::format("transpose: src must have 2 axes, but has the shape {}", src.shape().to_string())};
+        throw InvalidArgument{
+            fmt::format("transpose: src must have 2 axes, but has the shape {}", src.shape().to_string())};
     }
     if (const Shape turned{src.shape()[1], src.shape()[0]}; dest.shape() != turned || dest.dtype() != src.dtype()) {
-        throw InvalidArgument{fmt::format("transpose: dest must be {} of shape {}, but is {} of shape {}", src.dtype().name(),
-                                          turned.to_string(), dest.dtype().name(), dest.shape().to_string())};
+        throw InvalidArgument{fmt::format("transpose: dest must be {} of shape {}, but is {} of shape {}",
+                                          src.dtype().name(), turned.to_string(), dest.dtype().name(),
+                                          dest.shape().to_string())};
     }
 }
 
@@ -58,7 +60,7 @@ void launch(const CommandQueue& queue, const Array& src, const Array& dest, cons
     const Context context = queue.context();
     const std::size_t element = src.dtype().size;
     const std::string key = fmt::format("yoke transpose {} {} {} {} {} {} {}", element, tiling.rows, tiling.cols,
-                                        tiling.pack, tiling.group, tiling.band, shifted);
+                                        tiling.pack, tiling.group, tiling.overlap, shifted);
     const Kernel kernel = context.memoize(key, [&] {
         CompileOptions options{.name = "transpose.kernel", .defines = tiling.defines()};
         options.defines.insert({{"ELEMENT", integer_type(element)},
@@ -71,9 +73,8 @@ void launch(const CommandQueue& queue, const Array& src, const Array& dest, cons
     // The grid has one dimension, because the others are too short for a large matrix.
     const std::int64_t rows = src.shape()[0];
     const std::int64_t cols = src.shape()[1];
-    const std::int64_t tiles = (rows + tiling.rows - 1) / tiling.rows * ((cols + tiling.cols - 1) / tiling.cols);
-    queue.launch(kernel, {{tiles * tiling.group}, {tiling.group}}, src.buffer(), src.offset(), src.strides()[0],
-                 dest.buffer(), dest.offset(), dest.strides()[0], rows, cols);
+    queue.launch(kernel, {{tiling.count(rows, cols) * tiling.group}, {tiling.group}}, src.buffer(), src.offset(),
+                 src.strides()[0], dest.buffer(), dest.offset(), dest.strides()[0], rows, cols);
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 namespace yoke::inline v1::kernels {
 namespace {
 
-// The band that spans any matrix, so that consecutive work-groups write consecutive parts of the destination.
-constexpr std::int64_t whole_height = 1 << 20;
+// The unit in which a GPU writes memory.
+constexpr std::int64_t sector_bytes = 32;
 
 // Past this a work-item's blocks crowd out other work-items' registers.
 constexpr std::int64_t max_bytes_per_work_item = 256;
@@ -25,8 +25,13 @@ std::int64_t round_up_to_power_of_two(std::int64_t value) {
 
 Defines Tiling::defines() const {
     Defines defines{{"TILE_ROWS", rows}, {"TILE_COLS", cols}};
-    if (group != 1) defines.insert({{"PACK", pack}, {"GROUP", group}, {"BAND", band}});
+    if (group != 1) defines.insert({{"PACK", pack}, {"GROUP", group}, {"OVERLAP", overlap}});
     return defines;
+}
+
+std::int64_t Tiling::count(std::int64_t matrix_rows, std::int64_t matrix_cols) const {
+    const std::int64_t step = rows - overlap;
+    return (matrix_rows + step - 1) / step * ((matrix_cols + cols - 1) / cols);
 }
 
 TransposeShape::TransposeShape(const Array& src, const Array& dest)
@@ -37,16 +42,17 @@ TransposeShape::TransposeShape(const Array& src, const Array& dest)
       buffer_alignment_{static_cast<std::int64_t>(std::min(src.buffer().alignment(), dest.buffer().alignment()))} {
     const std::int64_t bits = src.offset() | src.strides()[0] | dest.offset() | dest.strides()[0] | 16;
     row_alignment_ = bits & -bits;
+    overlap_ = (dest.offset() | dest.strides()[0]) * element_ % sector_bytes == 0 ? 0 : sector_bytes / element_;
 }
 
 bool TransposeShape::is_valid(const Tiling& tiling) const {
     const std::int64_t word = tiling.pack * element_;
     const std::int64_t blocks = tiling.rows / tiling.pack * (tiling.cols / tiling.pack);
     const std::int64_t local_memory = tiling.cols * (tiling.rows / tiling.pack | 1) * word;
-    // Words are spliced as 32- or 64-bit integers, and the first `pack` lanes of a row write its ends.
-    const bool can_shift = element_ <= 2 && (word == 4 || word == 8) && tiling.rows >= tiling.pack * tiling.pack;
+    // Words are spliced as 32- or 64-bit integers.
+    const bool can_shift = element_ <= 2 && (word == 4 || word == 8) && tiling.overlap >= tiling.pack;
     return word <= buffer_alignment_ && (!shifted(tiling.pack) || can_shift) && blocks >= tiling.group &&
-           blocks / tiling.group * tiling.pack * word <= max_bytes_per_work_item &&
+           tiling.rows >= 2 * tiling.overlap && blocks / tiling.group * tiling.pack * word <= max_bytes_per_work_item &&
            tiling.group <= device_.limits.work_group_size &&
            local_memory <= std::min(max_static_local_memory, static_cast<std::int64_t>(device_.limits.local_memory));
 }
@@ -54,21 +60,29 @@ bool TransposeShape::is_valid(const Tiling& tiling) const {
 /// A tile as narrow as the matrix, and long enough to keep a work-group busy.
 Tiling TransposeShape::thin_tiling() const {
     const std::int64_t side = round_up_to_power_of_two(std::min(rows_, cols_));
-    const std::int64_t length = (element_ <= 4 ? 4096 : 1024) / side;
-    return {rows_ <= cols_ ? side : length, rows_ <= cols_ ? length : side, 1, 256, whole_height};
+    const std::int64_t length = std::min<std::int64_t>(16384 / element_, 8192) / side;
+    return {rows_ <= cols_ ? side : length, rows_ <= cols_ ? length : side, 1, 256};
+}
+
+/// Within a percent or two of the best on an H100, on both backends.
+Tiling TransposeShape::wide_tiling() const {
+    const bool aligned = overlap_ == 0 && row_alignment_ * element_ >= 4;
+    switch (element_) {
+        case 1: return aligned ? Tiling{64, 256, 4, 256} : Tiling{256, 128, 8, 256, sector_bytes};
+        case 2: return aligned ? Tiling{64, 128, 2, 512} : Tiling{128, 64, 4, 512, sector_bytes / 2};
+        case 4: return {64, cols_ < 1024 ? 64 : 128, 1, 256, overlap_};
+        case 8: return {64, 64, 1, 256, overlap_};
+        default: return {32, 32, 1, 512, overlap_};
+    }
 }
 
 Tiling TransposeShape::default_tiling() const {
     if (device_.kind == DeviceKind::cpu) return {.rows = 64, .cols = 64};
-    std::vector<Tiling> preferred;
-    if (std::min(rows_, cols_) <= thin_side) preferred.push_back(thin_tiling());
-    if (element_ == 1) preferred.push_back({128, 128, 4, 256, whole_height});
-    if (element_ == 2) preferred.push_back({128, 64, 2, 256, whole_height});
-    if (element_ <= 8) preferred.push_back({64, 64, 1, 256, whole_height});
-    preferred.push_back({32, 32, 1, 256, whole_height});
-    preferred.push_back({16, 16, 1, 64, whole_height});
-    const auto valid = std::ranges::find_if(preferred, [this](const Tiling& tiling) { return is_valid(tiling); });
-    return valid != preferred.end() ? *valid : Tiling{.rows = 16, .cols = 16};
+    if (std::min(rows_, cols_) <= thin_side && is_valid(thin_tiling())) return thin_tiling();
+    for (const Tiling& tiling : {wide_tiling(), Tiling{32, 32, 1, 256}, Tiling{16, 16, 1, 64}}) {
+        if (is_valid(tiling)) return tiling;
+    }
+    return {.rows = 16, .cols = 16};
 }
 
 std::vector<Tiling> TransposeShape::tilings() const {
@@ -78,12 +92,13 @@ std::vector<Tiling> TransposeShape::tilings() const {
     };
     const std::int64_t widest_pack = std::min<std::int64_t>(16 / element_, 8);
     const std::int64_t narrowest_pack = std::max<std::int64_t>(4 / element_, 1);
+    const auto overlap_for = [this](std::int64_t pack) { return shifted(pack) ? sector_bytes / element_ : overlap_; };
     if (device_.kind == DeviceKind::cpu) {
         for (const std::int64_t side : {16, 32, 128}) add({.rows = side, .cols = side});
         add({.rows = 256, .cols = 16});
         // Some CPU drivers vectorise across work-items well enough for the GPU's kernel to win.
-        add({32, 32, narrowest_pack, 16, 2});
-        add({64, 32, widest_pack, 32, whole_height});
+        add({64, 32, narrowest_pack, 16, overlap_for(narrowest_pack)});
+        add({128, 32, widest_pack, 32, overlap_for(widest_pack)});
         return found;
     }
     if (std::min(rows_, cols_) <= thin_side) add(thin_tiling());
@@ -92,9 +107,7 @@ std::vector<Tiling> TransposeShape::tilings() const {
         for (std::int64_t cols = 128 / element_; cols * element_ <= 1024; cols *= 2) {
             if (rows * cols * element_ < 8192) continue;
             for (std::int64_t pack = narrowest_pack; pack <= widest_pack; pack *= 2) {
-                for (const std::int64_t group : {256, 512}) {
-                    for (const std::int64_t band : {std::int64_t{32}, whole_height}) add({rows, cols, pack, group, band});
-                }
+                for (const std::int64_t group : {256, 512, 1024}) add({rows, cols, pack, group, overlap_for(pack)});
             }
         }
     }

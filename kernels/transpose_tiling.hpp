@@ -15,9 +15,10 @@ struct Tiling {
     std::int64_t cols = 1;
     std::int64_t pack = 1;
     std::int64_t group = 1;
-    std::int64_t band = 1;
+    std::int64_t overlap = 0;
 
     [[nodiscard]] Defines defines() const;
+    [[nodiscard]] std::int64_t count(std::int64_t matrix_rows, std::int64_t matrix_cols) const;
     bool operator==(const Tiling&) const = default;
 };
 
@@ -37,13 +38,15 @@ public:
 private:
     [[nodiscard]] bool is_valid(const Tiling& tiling) const;
     [[nodiscard]] Tiling thin_tiling() const;
+    [[nodiscard]] Tiling wide_tiling() const;
 
     const DeviceInfo& device_;
     std::int64_t rows_;
     std::int64_t cols_;
     std::int64_t element_;
     std::int64_t buffer_alignment_;  // In bytes.
-    std::int64_t row_alignment_;     // In elements.
+    std::int64_t row_alignment_;     // In elements, of the rows at both ends.
+    std::int64_t overlap_;           // What makes every write cover whole sectors.
 };
 
 }  // namespace yoke::inline v1::kernels

@@ -29,7 +29,8 @@ public:
         if (source.language == Language::portable) {
             text = backend::line_directive(1, "yoke prelude") + std::string{embedded::prelude_kernel};
         }
-        text += backend::line_directive(1, "defines") + source.defines + backend::line_directive(1, main.name) + main.text;
+        text +=
+            backend::line_directive(1, "defines") + source.defines + backend::line_directive(1, main.name) + main.text;
         check(nvrtc.CreateProgram(&program_, text.c_str(), "yoke_program.cu", static_cast<int>(names.size()),
                                   texts.data(), names.data()));
     }
@@ -93,8 +94,6 @@ std::vector<std::string> flags_for(const Toolchain& toolchain, const backend::So
     }
     // OpenCL C needs no annotation on a helper function.
     if (source.language == Language::portable) flags.emplace_back("-default-device");
-    // Otherwise the working directory is searched, unknown to the cache.
-    if (source.include_dirs.empty()) flags.emplace_back("--no-source-include");
     // Changing the process's stack limit is unsafe while other threads start.
     if (toolchain.nvrtc->version >= 12040) flags.emplace_back("--modify-stack-limit=false");
     for (const std::string& folder : source.include_dirs) flags.push_back("-I" + folder);
@@ -128,7 +127,8 @@ backend::Binary compile(const Toolchain& toolchain, const backend::Source& sourc
     backend::Binary binary{program.cubin(), ptx_signatures(ptx), program.log()};
     if (binary.image.empty()) binary.image = ptx;
     for (const std::string& expression : source.instantiate) {
-        const auto kernel = std::ranges::find(binary.kernels, program.symbol_of(expression), &backend::Signature::symbol);
+        const auto kernel =
+            std::ranges::find(binary.kernels, program.symbol_of(expression), &backend::Signature::symbol);
         if (kernel != binary.kernels.end()) kernel->name = expression;
     }
     for (backend::Signature& kernel : binary.kernels) {

@@ -48,11 +48,14 @@ DeviceInfo Device::describe() const {
                    .local_size = {attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
                                   attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
                                   attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
-                   .groups = {attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X), attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
+                   .groups = {attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
+                              attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
                               attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
                    .local_memory = local_memory(),
                    .allocation = memory},
-        .capabilities = {.float64 = true, .host_memory = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0, .symbols = true},
+        .capabilities = {.float64 = true,
+                         .host_memory = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0,
+                         .symbols = true},
         .unusable_reason = toolchain_.problem,
     };
 }

@@ -2,6 +2,7 @@
 
 #include "backend/fail.hpp"
 #include "cuda/buffer.hpp"
+#include "cuda/signatures.hpp"
 
 namespace yoke::cuda {
 namespace {
@@ -58,8 +59,9 @@ std::unique_ptr<backend::Kernel> Program::kernel(const backend::Signature& signa
     check(cu.FuncSetAttribute(found.second, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                               static_cast<int>(local_memory_limit_) - static_local),
           "raising a kernel's limit on local memory");
-    return std::make_unique<Kernel>(found.first, backend::KernelLimits{attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-                                                                       static_cast<std::size_t>(static_local)});
+    return std::make_unique<Kernel>(found.first,
+                                    backend::KernelLimits{attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                                                          static_cast<std::size_t>(static_local)});
 }
 
 backend::Symbol Program::symbol(const std::string& name) {
@@ -81,7 +83,10 @@ std::vector<std::size_t> Program::parameter_sizes(const std::string& symbol) con
     CUfunction function = find(symbol).second;
     std::vector<std::size_t> sizes;
     std::size_t offset = 0;
-    for (std::size_t size = 0; cu.FuncGetParamInfo(function, sizes.size(), &offset, &size) == CUDA_SUCCESS;) {
+    // The driver marks the end with an error, which compute-sanitizer would report, so stop before it where possible.
+    const std::size_t count = parameter_count(symbol).value_or(SIZE_MAX);
+    std::size_t size = 0;
+    while (sizes.size() < count && cu.FuncGetParamInfo(function, sizes.size(), &offset, &size) == CUDA_SUCCESS) {
         sizes.push_back(size);
     }
     return sizes;

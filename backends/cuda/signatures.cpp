@@ -89,29 +89,43 @@ std::string without_comments(std::string_view ptx) {
     return code;
 }
 
+struct Declaration {
+    std::string name;
+    std::vector<std::string> types;
+};
+
+std::optional<Declaration> demangle(const std::string& symbol) {
+    // The demangler would read a plain name such as "f" as a type.
+    if (!symbol.starts_with("_Z")) return std::nullopt;
+    const std::unique_ptr<char, void (*)(void*)> demangled{
+        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free};
+    const std::string_view text = demangled ? demangled.get() : "";
+    const std::size_t open = find_last_outside_brackets(text, '(');
+    if (open == none) return std::nullopt;
+    std::string_view name = text.substr(0, open);
+    for (const std::string_view prefix : {"void ", "(anonymous namespace)::"}) {
+        if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+    }
+    const std::vector<std::string_view> types = split_list(text.substr(open + 1, text.size() - open - 2));
+    return Declaration{std::string{name}, {types.begin(), types.end()}};
+}
+
 }  // namespace
 
 backend::Signature signature_of(const std::string& symbol, const std::vector<std::size_t>& parameter_sizes) {
-    backend::Signature signature{.name = symbol, .symbol = symbol, .trailing_local = true};
-    std::vector<std::string_view> types;
-    // The demangler would read a plain name such as "f" as a type.
-    const std::unique_ptr<char, decltype(&std::free)> demangled{
-        symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free};
-    const std::string_view declaration = demangled ? demangled.get() : "";
-    if (const std::size_t open = find_last_outside_brackets(declaration, '('); open != none) {
-        std::string_view name = declaration.substr(0, open);
-        for (const std::string_view prefix : {"void ", "(anonymous namespace)::"}) {
-            if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
-        }
-        signature.name = name;
-        types = split_list(declaration.substr(open + 1, declaration.size() - open - 2));
-    }
+    const Declaration declared = demangle(symbol).value_or(Declaration{symbol, {}});
+    backend::Signature signature{.name = declared.name, .symbol = symbol, .trailing_local = true};
     for (std::size_t i = 0; i < parameter_sizes.size(); ++i) {
-        signature.parameters.push_back(types.size() == parameter_sizes.size()
-                                           ? parameter_of(types[i], parameter_sizes[i])
+        signature.parameters.push_back(declared.types.size() == parameter_sizes.size()
+                                           ? parameter_of(declared.types[i], parameter_sizes[i])
                                            : Parameter{.size = parameter_sizes[i]});
     }
     return signature;
+}
+
+std::optional<std::size_t> parameter_count(const std::string& symbol) {
+    const std::optional<Declaration> declared = demangle(symbol);
+    return declared ? std::optional{declared->types.size()} : std::nullopt;
 }
 
 std::vector<backend::Signature> ptx_signatures(std::string_view ptx) {

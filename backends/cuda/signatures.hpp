@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,9 @@ namespace yoke::cuda {
 
 /// For an `extern "C"` kernel, the parameters are of unknown kind.
 backend::Signature signature_of(const std::string& symbol, const std::vector<std::size_t>& parameter_sizes);
+
+/// Empty for an `extern "C"` kernel.
+std::optional<std::size_t> parameter_count(const std::string& symbol);
 
 /// Those of all kernels in a PTX text.
 std::vector<backend::Signature> ptx_signatures(std::string_view ptx);

@@ -5,20 +5,18 @@
 namespace yoke::cuda {
 namespace {
 
+// The 64-bit types are those of the toolkit's own headers, which declare them again.
 constexpr const char* stdint_h = R"(#pragma once
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
-typedef long int64_t;
-typedef long intptr_t;
+typedef long long int64_t;
+typedef long long intptr_t;
 typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef unsigned int uint32_t;
-typedef unsigned long uint64_t;
-typedef unsigned long uintptr_t;
-)";
-
-constexpr const char* stdint_limits = R"(
+typedef unsigned long long uint64_t;
+typedef unsigned long long uintptr_t;
 #ifndef INT8_MAX
 #define INT8_MIN (-128)
 #define INT8_MAX 127
@@ -29,9 +27,9 @@ constexpr const char* stdint_limits = R"(
 #define INT32_MIN (-2147483647 - 1)
 #define INT32_MAX 2147483647
 #define UINT32_MAX 4294967295u
-#define INT64_MIN (-9223372036854775807L - 1)
-#define INT64_MAX 9223372036854775807L
-#define UINT64_MAX 18446744073709551615uL
+#define INT64_MIN (-9223372036854775807LL - 1)
+#define INT64_MAX 9223372036854775807LL
+#define UINT64_MAX 18446744073709551615uLL
 #endif
 )";
 
@@ -82,18 +80,16 @@ constexpr const char* math_h = R"(#pragma once
 )";
 
 std::vector<Header> make_headers() {
-    std::vector<Header> headers{{"stdint.h", std::string{stdint_h} + stdint_limits},
-                                {"cstdint", cstdint},
-                                {"limits.h", limits_h},
-                                {"climits", "#include <limits.h>\n"},
-                                {"float.h", float_h},
-                                {"cfloat", "#include <float.h>\n"},
+    std::vector<Header> headers{{"stdint.h", stdint_h}, {"cstdint", cstdint},
+                                {"limits.h", limits_h}, {"climits", "#include <limits.h>\n"},
+                                {"float.h", float_h},   {"cfloat", "#include <float.h>\n"},
                                 {"math.h", math_h}};
     // NVRTC has what these declare built in.
     for (const char* name : {"stddef.h", "stdio.h", "cstdio", "assert.h", "cassert"}) headers.push_back({name, "\n"});
-    // The toolkit has these in another namespace.
+    // The toolkit has these in another namespace. They define the limits again, in other words: warning 47.
     for (const char* name : {"type_traits", "cstddef", "limits", "utility", "array", "tuple", "cmath", "complex"}) {
-        headers.push_back({name, fmt::format("#pragma once\n#include <cuda/std/{}>\n"
+        headers.push_back({name, fmt::format("#pragma once\n#pragma nv_diag_suppress 47\n#include <cuda/std/{}>\n"
+                                             "#pragma nv_diag_default 47\n"
                                              "namespace std {{ using namespace ::cuda::std; }}\n",
                                              name)});
     }

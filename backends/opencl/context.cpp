@@ -50,7 +50,7 @@ std::unique_ptr<backend::Program> Context::load(const backend::Binary& binary) {
     cl::Program program{context_, {device_.handle()}, {{binary.image.begin(), binary.image.end()}}, nullptr, &status};
     check(status, "loading a program");
     check(program.build(std::vector{device_.handle()}, binary.load_flags.c_str()), "loading a program");
-    return std::make_unique<Program>(std::move(program), device_.handle());
+    return std::make_unique<Program>(std::move(program), device_);
 }
 
 backend::Build Context::import(std::string_view /*image*/) {

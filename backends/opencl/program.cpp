@@ -3,17 +3,21 @@
 #include "backend/fail.hpp"
 #include "opencl/buffer.hpp"
 
+#include <sstream>
+
 namespace yoke::opencl {
 
-Kernel::Kernel(cl::Kernel kernel, const cl::Device& device) : kernel_{std::move(kernel)} {
+Kernel::Kernel(cl::Kernel kernel, const Device& device) : kernel_{std::move(kernel)} {
     const auto ask = [&]<typename T>(cl_kernel_work_group_info name, T answer) {
-        check(kernel_.getWorkGroupInfo(device, name, &answer), "querying a kernel");
+        check(kernel_.getWorkGroupInfo(device.handle(), name, &answer), "querying a kernel");
         return answer;
     };
     limits_.work_group_size = static_cast<std::int64_t>(ask(CL_KERNEL_WORK_GROUP_SIZE, std::size_t{}));
     limits_.static_local_memory = ask(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong{});
     const auto required = ask(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, std::array<std::int64_t, 3>{});
     if (required[0] != 0) limits_.required_local_size = required;
+    // NVIDIA's driver answers 256 for every kernel, and runs any size for which there are enough registers.
+    limits_.work_group_size_is_exact = !device.is_nvidia();
 }
 
 void Kernel::launch(cl_command_queue queue, const backend::Launch& launch) {
@@ -33,9 +37,21 @@ void Kernel::launch(cl_command_queue queue, const backend::Launch& launch) {
             set(value.size, value.data);
         }
     }
-    check(clEnqueueNDRangeKernel(queue, kernel_(), dimensions, nullptr, global.data(), launch.local.data(), 0, nullptr,
-                                 nullptr),
-          "launching a kernel");
+    const cl_int status = clEnqueueNDRangeKernel(queue, kernel_(), dimensions, nullptr, global.data(),
+                                                 launch.local.data(), 0, nullptr, nullptr);
+    const auto items = static_cast<std::int64_t>(launch.local[0] * launch.local[1] * launch.local[2]);
+    if ((status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE) && items > limits_.work_group_size) {
+        fail("kernel {}: a work-group has {} work-items, and the limit for this kernel is lower, but at least {}",
+             query<std::string>(kernel_, CL_KERNEL_FUNCTION_NAME), items, limits_.work_group_size);
+    }
+    check(status, "launching a kernel");
+}
+
+std::vector<std::string> kernel_names(const cl::Program& program) {
+    std::vector<std::string> names;
+    std::istringstream list{query<std::string>(program, CL_PROGRAM_KERNEL_NAMES)};
+    for (std::string name; std::getline(list, name, ';');) names.push_back(name);
+    return names;
 }
 
 cl::Kernel create_kernel(const cl::Program& program, const std::string& name) {
@@ -50,7 +66,8 @@ std::unique_ptr<backend::Kernel> Program::kernel(const backend::Signature& signa
 }
 
 backend::Symbol Program::symbol(const std::string& name) {
-    fail<Unsupported>("OpenCL cannot reach the variable '{}' from the host: pass an array to a CONSTANT parameter", name);
+    fail<Unsupported>("OpenCL cannot reach the variable '{}' from the host: pass an array to a CONSTANT parameter",
+                      name);
 }
 
 }  // namespace yoke::opencl

@@ -3,6 +3,7 @@
 #include "backend/program.hpp"
 #include "backend/queue.hpp"
 #include "opencl/api.hpp"
+#include "opencl/device.hpp"
 
 #include <mutex>
 
@@ -10,7 +11,7 @@ namespace yoke::opencl {
 
 class Kernel final : public backend::Kernel {
 public:
-    Kernel(cl::Kernel kernel, const cl::Device& device);
+    Kernel(cl::Kernel kernel, const Device& device);
 
     [[nodiscard]] backend::KernelLimits limits() const override { return limits_; }
     void launch(cl_command_queue queue, const backend::Launch& launch);
@@ -23,17 +24,17 @@ private:
 
 class Program final : public backend::Program {
 public:
-    Program(cl::Program program, cl::Device device) noexcept
-        : program_{std::move(program)}, device_{std::move(device)} {}
+    Program(cl::Program program, const Device& device) noexcept : program_{std::move(program)}, device_{device} {}
 
     [[nodiscard]] std::unique_ptr<backend::Kernel> kernel(const backend::Signature& signature) override;
     [[nodiscard]] backend::Symbol symbol(const std::string& name) override;
 
 private:
     cl::Program program_;
-    cl::Device device_;
+    const Device& device_;
 };
 
+std::vector<std::string> kernel_names(const cl::Program& program);
 cl::Kernel create_kernel(const cl::Program& program, const std::string& name);
 
 }  // namespace yoke::opencl

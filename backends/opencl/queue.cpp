@@ -13,6 +13,11 @@ const cl::Buffer& memory_of(const backend::CopyEnd& end) {
     return static_cast<const Buffer*>(end.buffer)->handle();
 }
 
+bool has_room_for_padding(const backend::CopyEnd& end, const backend::Copy& copy) {
+    return end.buffer == nullptr ||
+           end.offset + copy.slices * end.slice_pitch <= query<std::size_t>(memory_of(end), CL_MEM_SIZE);
+}
+
 }  // namespace
 
 cl_int CommandQueue::copy_flat(const backend::Copy& copy) const {
@@ -47,7 +52,28 @@ cl_int CommandQueue::copy_box(const backend::Copy& copy) const {
 }
 
 void CommandQueue::copy(const backend::Copy& copy) {
-    check(copy.flat() ? copy_flat(copy) : copy_box(copy), "copying");
+    if (copy.flat()) return check(copy_flat(copy), "copying");
+    if (has_room_for_padding(copy.src, copy) && has_room_for_padding(copy.dest, copy)) {
+        return check(copy_box(copy), "copying a box");
+    }
+    // NVIDIA's driver wants the padding after the last slice and row to be in the buffer, so those go by themselves.
+    backend::Copy first = copy;
+    backend::Copy last = copy;
+    if (copy.slices > 1) {
+        --first.slices;
+        last.slices = 1;
+        for (backend::CopyEnd* end : {&last.src, &last.dest}) end->offset += first.slices * end->slice_pitch;
+    } else {
+        --first.rows;
+        last.rows = 1;
+        for (backend::CopyEnd* end : {&last.src, &last.dest}) end->offset += first.rows * end->row_pitch;
+    }
+    for (backend::Copy* part : {&first, &last}) {
+        for (backend::CopyEnd* end : {&part->src, &part->dest}) {
+            if (part->slices == 1) end->slice_pitch = part->rows * end->row_pitch;
+        }
+        this->copy(*part);
+    }
 }
 
 void CommandQueue::zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) {

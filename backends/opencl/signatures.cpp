@@ -6,8 +6,6 @@
 
 #include <fmt/core.h>
 
-#include <sstream>
-
 namespace yoke::opencl {
 namespace {
 
@@ -47,7 +45,8 @@ Parameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
 bool needs_probe(const Parameter& parameter) {
     if (backend::numeric_type(parameter.type)) return false;
     if (parameter.kind == Parameter::Kind::value) return true;
-    return parameter.kind == Parameter::Kind::pointer && parameter.type != "void" && !parameter.type.starts_with("struct ");
+    return parameter.kind == Parameter::Kind::pointer && parameter.type != "void" &&
+           !parameter.type.starts_with("struct ");
 }
 
 /// The built-in types that a typedef can stand for.
@@ -69,11 +68,14 @@ struct Answer {
 
 std::string probe_source(const std::vector<Parameter*>& parameters, const std::vector<std::string>& candidates) {
     // An enum is compatible with uint, but unlike uint, not with another enum.
-    std::string source = "\nenum yoke_enum { yoke_zero };\n#define YOKE_IS __builtin_types_compatible_p\n"
-                         "#define YOKE_MATCH(T) (YOKE_IS(T, uint) && !YOKE_IS(T, enum yoke_enum) ? 0 : 0";
-    for (std::size_t i = 0; i < candidates.size(); ++i) source += fmt::format(" + {} * YOKE_IS(T, {})", i + 1, candidates[i]);
-    source += ")\n#ifndef __clang__\n#undef YOKE_MATCH\n#define YOKE_MATCH(T) 0\n#endif\n"
-              "__kernel void yoke_probe(__global uint* yoke_answers) {\n";
+    std::string source =
+        "\nenum yoke_enum { yoke_zero };\n#define YOKE_IS __builtin_types_compatible_p\n"
+        "#define YOKE_MATCH(T) (YOKE_IS(T, uint) && !YOKE_IS(T, enum yoke_enum) ? 0 : 0";
+    for (std::size_t i = 0; i < candidates.size(); ++i)
+        source += fmt::format(" + {} * YOKE_IS(T, {})", i + 1, candidates[i]);
+    source +=
+        ")\n#ifndef __clang__\n#undef YOKE_MATCH\n#define YOKE_MATCH(T) 0\n#endif\n"
+        "__kernel void yoke_probe(__global uint* yoke_answers) {\n";
     for (const Parameter* parameter : parameters) {
         // A pointee's size is not needed, and it may have none.
         const std::string size = parameter->kind == Parameter::Kind::value ? "sizeof(" + parameter->type + ")" : "0";
@@ -107,8 +109,7 @@ void probe(const Context& context, const std::vector<Parameter*>& parameters, co
 std::vector<backend::Signature> signatures_of(const Context& context, const cl::Program& program,
                                               const Rebuild& rebuild) {
     std::vector<backend::Signature> signatures;
-    std::istringstream names{query<std::string>(program, CL_PROGRAM_KERNEL_NAMES)};
-    for (std::string name; std::getline(names, name, ';');) {
+    for (const std::string& name : kernel_names(program)) {
         const cl::Kernel kernel = create_kernel(program, name);
         backend::Signature& signature = signatures.emplace_back(backend::Signature{name, name});
         const auto count = query<cl_uint>(kernel, CL_KERNEL_NUM_ARGS);

@@ -14,6 +14,7 @@ namespace yoke::opencl {
 using Rebuild = std::function<cl::Program(std::string_view appendix)>;
 
 /// If a parameter's type is a struct or a typedef, this asks the device what it is, at the cost of a second build.
-std::vector<backend::Signature> signatures_of(const Context& context, const cl::Program& program, const Rebuild& rebuild);
+std::vector<backend::Signature> signatures_of(const Context& context, const cl::Program& program,
+                                              const Rebuild& rebuild);
 
 }  // namespace yoke::opencl

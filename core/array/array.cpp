@@ -21,7 +21,8 @@ Array borrow_elements(const void* first, DType dtype, const Shape& shape, const 
     const Strides strides = given ? *given : row_major_strides(shape);
     const Reach reach = checked_reach(shape, strides, dtype);
     const std::byte* start = static_cast<const std::byte*>(first) + reach.low * static_cast<std::int64_t>(dtype.size);
-    const Buffer buffer = borrowed_buffer(start, static_cast<std::size_t>(reach.high - reach.low) * dtype.size, writable);
+    const Buffer buffer =
+        borrowed_buffer(start, static_cast<std::size_t>(reach.high - reach.low) * dtype.size, writable);
     return given ? Access::make<Array>(buffer, dtype, shape, strides, -reach.low) : Array{buffer, dtype, shape};
 }
 

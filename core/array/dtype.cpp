@@ -15,9 +15,9 @@ struct Family {
     std::size_t largest;
 };
 
-constexpr std::array families{
-    Family{DType::Kind::signed_integer, "int", 1, 8}, Family{DType::Kind::unsigned_integer, "uint", 1, 8},
-    Family{DType::Kind::real, "float", 2, 8}, Family{DType::Kind::complex, "complex", 8, 16}};
+constexpr std::array families{Family{DType::Kind::signed_integer, "int", 1, 8},
+                              Family{DType::Kind::unsigned_integer, "uint", 1, 8},
+                              Family{DType::Kind::real, "float", 2, 8}, Family{DType::Kind::complex, "complex", 8, 16}};
 
 }  // namespace
 

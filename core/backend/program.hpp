@@ -26,6 +26,8 @@ struct KernelLimits {
     std::int64_t work_group_size = 0;
     std::size_t static_local_memory = 0;
     std::optional<std::array<std::int64_t, 3>> required_local_size{};
+    /// False if larger work-groups may work too. Then `launch` throws InvalidArgument for one that does not.
+    bool work_group_size_is_exact = true;
 };
 
 class Kernel : public Interface {

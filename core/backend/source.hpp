@@ -10,7 +10,7 @@
 
 namespace yoke::inline v1::backend {
 
-/// An `#include`. If core found the header, it has rewritten the directive to use that file's `name`.
+/// An `#include`, which core has rewritten with angle brackets and, if it found the header, with that file's `name`.
 struct Include {
     std::size_t begin = 0;              ///< Where the directive starts in the text.
     std::size_t end = 0;                ///< Where it has ended.

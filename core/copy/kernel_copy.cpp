@@ -82,14 +82,15 @@ void launch_piece(const CommandQueue& queue, const Buffer& src, const Buffer& de
 
     const auto words = static_cast<std::uint32_t>(piece.bytes() / word);
     const auto divide_up = [](std::int64_t count, std::int64_t unit) { return (count + unit - 1) / unit; };
-    const std::int64_t groups = mode == Mode::tiled ? words / axes[0].extent / axes[1].extent *
-                                                          divide_up(axes[0].extent, tile_side) *
-                                                          divide_up(axes[1].extent, tile_side)
-                                                    : divide_up(words, group * items_per_work_item);
+    const std::int64_t groups = mode == Mode::tiled
+                                    ? words / axes[0].extent / axes[1].extent * divide_up(axes[0].extent, tile_side) *
+                                          divide_up(axes[1].extent, tile_side)
+                                    : divide_up(words, group * items_per_work_item);
 
     const Ends offset{piece.offset.src / word, piece.offset.dest / word};
     std::vector<Argument> arguments{src, offset.src, dest, offset.dest, words};
-    for (const WordAxis& axis : axes) arguments.insert(arguments.end(), {axis.extent, axis.src_stride, axis.dest_stride});
+    for (const WordAxis& axis : axes)
+        arguments.insert(arguments.end(), {axis.extent, axis.src_stride, axis.dest_stride});
     queue.launch(strided_kernel(context, mode, word, axes.size(), group), {{groups * group}, {group}}, arguments);
 }
 

@@ -149,7 +149,8 @@ void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& re
         const Buffer zeros = device_scratch(queue, std::min(simple.bytes(), chunk_bytes));
         queue.zero(zeros);
         const Pieces pieces{simple, chunk_bytes};
-        for (std::int64_t i = 0; i < pieces.size(); ++i) move_piece(queue, zeros, dest, with_dense(pieces[i], End::src));
+        for (std::int64_t i = 0; i < pieces.size(); ++i)
+            move_piece(queue, zeros, dest, with_dense(pieces[i], End::src));
     } else if (simple.rank != 0) {
         zero_by_kernel(queue, dest, simple);
     } else {

@@ -57,9 +57,10 @@ backend::Launch detail::check_geometry(const Grid& grid, const LoadedKernel& ker
     if (const std::int64_t required = kernel.signature->required_group_size; required != 0 && required != items) {
         fail("kernel {}: a work-group has {} work-items, and the source requires {}", name, items, required);
     }
-    if (items > kernel.limits.work_group_size) {
-        fail("kernel {}: a work-group has {} work-items, and the limit for this kernel is {}", name, items,
-             kernel.limits.work_group_size);
+    const std::int64_t most =
+        kernel.limits.work_group_size_is_exact ? kernel.limits.work_group_size : limits.work_group_size;
+    if (items > most) {
+        fail("kernel {}: a work-group has {} work-items, and the limit for this kernel is {}", name, items, most);
     }
     return launch;
 }

@@ -85,8 +85,9 @@ private:
 
     Value pack_array(const Array& array) {
         if (!Access::launchable(array)) {
-            reject("is a view that does not start at its buffer's base or keep its strides: "
-                   "pass its buffer(), offset() and strides()");
+            reject(
+                "is a view that does not start at its buffer's base or keep its strides: "
+                "pass its buffer(), offset() and strides()");
         }
         return pack_buffer(array.buffer());
     }
@@ -121,7 +122,8 @@ private:
 
     [[noreturn]] void fail_on_count(std::size_t given) const {
         const std::size_t expected = kernel_.parameters.size();
-        fail("kernel {} takes {} argument{}, but got {}{}", kernel_.info.name, expected, expected == 1 ? "" : "s", given,
+        fail("kernel {} takes {} argument{}, but got {}{}", kernel_.info.name, expected, expected == 1 ? "" : "s",
+             given,
              given < expected ? fmt::format(": {}, {}, is missing", label(given), kernel_.parameters[given].describe())
                               : "");
     }

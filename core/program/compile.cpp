@@ -17,9 +17,9 @@ using namespace detail;
 namespace {
 
 Program make_program(const std::shared_ptr<ContextState>& context, backend::Build build) {
-    const std::shared_ptr<LoadedProgram> loaded{
-        new LoadedProgram,
-        [&graveyard = context->graveyard()](Resource* dead) { graveyard.bury(std::unique_ptr<Resource>{dead}); }};
+    const std::shared_ptr<LoadedProgram> loaded{new LoadedProgram, [&graveyard = context->graveyard()](Resource* dead) {
+                                                    graveyard.bury(std::unique_ptr<Resource>{dead});
+                                                }};
     loaded->driver = own(std::move(build.program));
     loaded->signatures = std::move(build.binary.kernels);
     loaded->log = std::move(build.binary.log);

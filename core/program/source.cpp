@@ -136,8 +136,8 @@ private:
             const std::optional<std::size_t> file = find(directive, index);
             rewritten.append(text, copied, directive.begin - copied);
             const std::size_t begin = rewritten.size();
-            rewritten += file ? fmt::format("#include \"{}\"", result_.source.files[*file].name)
-                              : text.substr(directive.begin, directive.end - directive.begin);
+            // With quotes the compiler would also look in the working directory, unknown to the cache.
+            rewritten += fmt::format("#include <{}>", file ? result_.source.files[*file].name : directive.header);
             includes.push_back({begin, rewritten.size(), directive.line, std::string{directive.header}, file});
             copied = directive.end;
         }

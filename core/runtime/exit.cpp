@@ -34,7 +34,7 @@ void drain_all() noexcept {
 
 // PoCL compiles a kernel on its own thread when the launch runs, and the statics that its compiler makes then are
 // destroyed before any handler that we could register. Only the main thread's thread-local objects go sooner.
-struct MainThreadEnd {  // NOLINT(cppcoreguidelines-special-member-functions)
+struct MainThreadEnd {
     ~MainThreadEnd() {
         if (gettid() == getpid()) drain_all();
     }

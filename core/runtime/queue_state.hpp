@@ -26,7 +26,8 @@ public:
     [[nodiscard]] const std::shared_ptr<Timeline>& timeline() const noexcept { return timeline_; }
     [[nodiscard]] bool profiling() const noexcept { return profiling_; }
 
-    /// The one way onto the driver's queue: `enqueue(backend::CommandQueue&)` puts one command there, which uses `used`.
+    /// The one way onto the driver's queue: `enqueue(backend::CommandQueue&)` puts one command there, which uses
+    /// `used`.
     template <typename Enqueue>
     void submit(std::span<Resource* const> used, const Enqueue& enqueue) {
         context_->health().guard([&] {

@@ -42,7 +42,8 @@ void Resource::record_use(const std::shared_ptr<Timeline>& timeline) {
 void Resource::change_owner() noexcept {
     const std::scoped_lock lock{mutex_};
     // A queue that the last owner used has waited for the owners before, so it stands in for them all.
-    const bool used = std::ranges::any_of(uses_, [](const Use& use) { return use.ordered && use.last > use.inherited; });
+    const bool used =
+        std::ranges::any_of(uses_, [](const Use& use) { return use.ordered && use.last > use.inherited; });
     std::erase_if(uses_, [&](const Use& use) {
         return use.timeline->passed(use.last) || (used && !use.ordered && use.last == use.inherited);
     });

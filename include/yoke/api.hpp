@@ -13,7 +13,7 @@ struct Access;
 
 /// A shared pointer that copies when moved, so that no handle is ever empty.
 template <typename State>
-class Shared {  // NOLINT(cppcoreguidelines-special-member-functions)
+class Shared {
 public:
     explicit Shared(std::shared_ptr<State> state) noexcept : state_{std::move(state)} {}
     Shared(const Shared&) = default;

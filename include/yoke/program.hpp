@@ -57,7 +57,7 @@ struct CompileOptions {
 /// What a kernel asks of the device, as compiled.
 struct KernelInfo {
     std::string name{};
-    std::int64_t max_work_group_size = 0;  ///< Below the device's limit if the kernel needs many registers.
+    std::int64_t max_work_group_size = 0;  ///< The most work-items that are sure to fit in a work-group.
     std::size_t local_memory = 0;          ///< Bytes that the source declares.
 };
 

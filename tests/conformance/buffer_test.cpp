@@ -42,14 +42,16 @@ TEST_CASE_METHOD(Buffers, "boxes of 1 to 3 dimensions are copied, read and writt
         box.dest = random_layout(random, box);
         // The last row has no padding after it.
         const Bytes src = random.values<std::byte>(at(box.src, box.width, box.rows - 1, box.slices - 1));
-        Bytes expected = random.values<std::byte>(at(box.dest, box.width, box.rows - 1, box.slices - 1) + (round % 2 == 0 ? 0U : 7U));
+        Bytes expected = random.values<std::byte>(at(box.dest, box.width, box.rows - 1, box.slices - 1) +
+                                                  (round % 2 == 0 ? 0U : 7U));
 
+        CAPTURE(round, box.width, box.rows, box.slices);
         const yoke::Buffer dest = holding(expected, random.pick(kinds));
         queue.copy(holding(src, random.pick(kinds)), dest, box);
         for (std::size_t z = 0; z < box.slices; ++z) {
-            for (std::size_t y = 0; y < box.rows; ++y) std::copy_n(&src[at(box.src, 0, y, z)], box.width, &expected[at(box.dest, 0, y, z)]);
+            for (std::size_t y = 0; y < box.rows; ++y)
+                std::copy_n(&src[at(box.src, 0, y, z)], box.width, &expected[at(box.dest, 0, y, z)]);
         }
-        CAPTURE(round);
         REQUIRE((contents(dest) == expected));
     }
 }
@@ -57,8 +59,10 @@ TEST_CASE_METHOD(Buffers, "boxes of 1 to 3 dimensions are copied, read and writt
 TEST_CASE_METHOD(Buffers, "a box that does not fit is refused") {
     const yoke::Buffer buffer{context, 100};
     Bytes host(100);
-    CHECK_FAILS(InvalidArgument, "past the source's 100 bytes", queue.read(buffer, host, {.width = 100, .src = {.offset = 1}}));
-    CHECK_FAILS(InvalidArgument, "past the destination's 100", queue.write(host, buffer, {.width = 10, .rows = 10, .dest = {.row_pitch = 11}}));
+    CHECK_FAILS(InvalidArgument, "past the source's 100 bytes",
+                queue.read(buffer, host, {.width = 100, .src = {.offset = 1}}));
+    CHECK_FAILS(InvalidArgument, "past the destination's 100",
+                queue.write(host, buffer, {.width = 10, .rows = 10, .dest = {.row_pitch = 11}}));
     CHECK_FAILS(InvalidArgument, "row pitch 4 is less than the width 5", queue.read(buffer, host, {5, 2, 1, {0, 4}}));
     CHECK_FAILS(InvalidArgument, "slice pitch 9", queue.read(buffer, host, {5, 2, 2, {0, 5, 9}}));
     CHECK_FAILS(InvalidArgument, "reaches past", queue.read(buffer, host, {1, 3, 1, {0, SIZE_MAX / 2 + 1}}));
@@ -126,9 +130,11 @@ DEVICE_TEST("a mismatch names both sides, and changes nothing") {
     CHECK_FAILS(InvalidArgument, "float32 to one of dtype int32", queue.copy(yoke::HostArray<float>{{3}}, array));
     CHECK_FAILS(InvalidArgument, "dtype is int32, not float32", yoke::DeviceArray<float>{yoke::Array{array}});
     CHECK_FAILS(InvalidArgument, "cannot be in device memory", yoke::HostArray<int>{array});
-    CHECK_FAILS(InvalidArgument, "needs 16 bytes from element 0 on, but the buffer has 12", yoke::DeviceArray<int>{array.buffer(), {4}});
+    CHECK_FAILS(InvalidArgument, "needs 16 bytes from element 0 on, but the buffer has 12",
+                yoke::DeviceArray<int>{array.buffer(), {4}});
     CHECK_FAILS(InvalidArgument, "from element -1", yoke::DeviceArray<int>{array.buffer(), {1}, {.offset = -1}});
-    CHECK_FAILS(InvalidArgument, "(3, 4) does not fit in the padded shape (3, 3)", yoke::DeviceArray<int>{context, {3, 4}, {.padded_shape = {3, 3}}});
+    CHECK_FAILS(InvalidArgument, "(3, 4) does not fit in the padded shape (3, 3)",
+                yoke::DeviceArray<int>{context, {3, 4}, {.padded_shape = {3, 3}}});
     CHECK_FAILS(OutOfMemory, "allows at most", yoke::Buffer{context, info.total_memory + 1});
     CHECK(download(array) == std::vector{1, 2, 3});
 }

@@ -27,13 +27,17 @@ struct Compiling : OnDevice {
 
 TEST_CASE_METHOD(Compiling, "defines and flags reach the compiler") {
     CHECK(value_of("\xEF\xBB\xBF// A byte-order mark, and CRLF\r\n",
-                   {.defines = {{"VALUE", "TWICE(HALF)\n+ A + B + (unsigned int)x"}, {"TWICE(v)", "2 * (v)"}, {"HALF", 0.5F}, {"x", 1000}},
+                   {.defines = {{"VALUE", "TWICE(HALF)\n+ A + B + (unsigned int)x"},
+                                {"TWICE(v)", "2 * (v)"},
+                                {"HALF", 0.5F},
+                                {"x", 1000}},
                     .flags = {"-DA=10 -D B=100"}}) == 1111);
     CHECK_FAILS(CompileError, "no-such-flag", context.compile("", {.flags = {"-no-such-flag"}}));
 }
 
 TEST_CASE_METHOD(Compiling, "headers come from memory and from folders, and a change is seen") {
-    test::write_file(folder / "a folder/outer.h", "#pragma once\n#include \"sub/inner.h\"\ntypedef struct { int x; } Once;");
+    test::write_file(folder / "a folder/outer.h",
+                     "#pragma once\n#include \"sub/inner.h\"\ntypedef struct { int x; } Once;");
     const yoke::CompileOptions options{
         .include_dirs = {folder / "a folder"},
         .includes = {{"held.h", "#ifndef HELD\n#define HELD 1\n#include <outer.h>\n#include \"held.h\"\n#endif"}}};
@@ -60,11 +64,15 @@ TEST_CASE_METHOD(Compiling, "the working directory is not searched for headers")
 
 TEST_CASE_METHOD(Compiling, "a compile error has the user's file names and lines") {
     test::write_file(folder / "disk.h", "\n\nDEVICE_FN int f() { return on_disk; }");
-    const std::string source = "\n#include \"held.h\"\n#include \"disk.h\"\n\nKERNEL void k(GLOBAL int* p) { *p = in_main; }";
+    const std::string source =
+        "\n#include \"held.h\"\n#include \"disk.h\"\n\nKERNEL void k(GLOBAL int* p) { *p = in_main; }";
     std::string log;
     try {
-        static_cast<void>(context.compile(source, {.name = "mine.kernel", .defines = {{"A", 1}}, .include_dirs = {folder.path()},
-                                                   .includes = {{"held.h", "\nDEVICE_FN int g() { return in_memory; }"}}}));
+        static_cast<void>(
+            context.compile(source, {.name = "mine.kernel",
+                                     .defines = {{"A", 1}},
+                                     .include_dirs = {folder.path()},
+                                     .includes = {{"held.h", "\nDEVICE_FN int g() { return in_memory; }"}}}));
     } catch (const yoke::CompileError& error) {
         log = error.log();
     }
@@ -108,7 +116,9 @@ TEST_CASE_METHOD(Compiling, "a truncated or altered cache entry is rebuilt") {
 TEST_CASE_METHOD(Compiling, "processes build one source at once, and a later one loads it", "[process]") {
     const auto run = [&] {
         const test::TemporaryFolder own;
-        return test::run_scenario("compile-and-run", {{"YOKE_CACHE_DIR", folder.path()}, {"POCL_CACHE_DIR", own.path()}, {"YOKE_LOG", "debug"}});
+        return test::run_scenario(
+            "compile-and-run",
+            {{"YOKE_CACHE_DIR", folder.path()}, {"POCL_CACHE_DIR", own.path()}, {"YOKE_LOG", "debug"}});
     };
     std::array<std::future<test::Outcome>, 3> racing;
     for (auto& process : racing) process = std::async(std::launch::async, run);

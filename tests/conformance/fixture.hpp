@@ -41,8 +41,9 @@ struct OnDevice {
     [[nodiscard]] yoke::Kernel spinner() const {
         return context.memoize("spin", [this] {
             return context
-                .compile("KERNEL void spin(GLOBAL uint* out, int rounds) { uint x = out[0];"
-                         "for (int i = 0; i < rounds; ++i) x = (x ^ (x >> 7)) * 1664525u + 1u; out[0] = x; }")
+                .compile(
+                    "KERNEL void spin(GLOBAL uint* out, int rounds) { uint x = out[0];"
+                    "for (int i = 0; i < rounds; ++i) x = (x ^ (x >> 7)) * 1664525u + 1u; out[0] = x; }")
                 .kernel("spin");
         });
     }

@@ -84,25 +84,29 @@ TEST_CASE_METHOD(Launching, "raw buffers, null, empty arrays and lists made at r
 }
 
 TEST_CASE_METHOD(Launching, "a wrong argument is refused, by kernel and position") {
-    CHECK_FAILS(InvalidArgument, "kernel saxpy takes 4 arguments, but got 3: argument 4", launch("saxpy", floats, floats, 1.0F));
+    CHECK_FAILS(InvalidArgument, "kernel saxpy takes 4 arguments, but got 3: argument 4",
+                launch("saxpy", floats, floats, 1.0F));
     CHECK_FAILS(InvalidArgument, "but got 5", launch("saxpy", floats, floats, 1.0F, 1, 1));
     CHECK_FAILS(InvalidArgument, "but got 5", launch("saxpy", floats, floats, 1.0F, 1, yoke::LocalMemory{4}));
     CHECK_FAILS(InvalidArgument, "kernel saxpy: argument 3", launch("saxpy", floats, floats, 3.0, 1));
     CHECK_FAILS(InvalidArgument, "type float32, but is a value of type int32", launch("saxpy", floats, floats, 3, 1));
     CHECK_FAILS(InvalidArgument, "but is a value of type uint32", launch("saxpy", floats, floats, 3.0F, 1U));
-    CHECK_FAILS(InvalidArgument, "an array of float32, but is a value of type int64", launch("saxpy", floats, 8L, 3.0F, 1));
+    CHECK_FAILS(InvalidArgument, "an array of float32, but is a value of type int64",
+                launch("saxpy", floats, 8L, 3.0F, 1));
     CHECK_FAILS(InvalidArgument, "but is an array of float32", launch("saxpy", floats, floats, floats, 1));
     CHECK_FAILS(InvalidArgument, "but is an array of int32", launch("saxpy", floats, ints, 3.0F, 1));
     CHECK_FAILS(InvalidArgument, "but is LocalMemory", launch("saxpy", floats, yoke::LocalMemory{4}, 3.0F, 1));
     CHECK_FAILS(InvalidArgument, "must be LocalMemory", launch("local_user", floats));
-    CHECK_FAILS(InvalidArgument, "pinned memory", launch("saxpy", floats, yoke::HostArray<float>{context, {8}}, 3.0F, 1));
+    CHECK_FAILS(InvalidArgument, "pinned memory",
+                launch("saxpy", floats, yoke::HostArray<float>{context, {8}}, 3.0F, 1));
     CHECK(download(floats) == std::vector(8, 1.0F));
 }
 
 TEST_CASE_METHOD(Launching, "checks see through typedefs, and know the size of a struct") {
     const std::complex<float> z;
     CHECK_FAILS(InvalidArgument, "an array of float32", launch("configured", ints, Settings{}, 1.0F, Sign::plus, z));
-    CHECK_FAILS(InvalidArgument, "of 16 bytes, but is a struct of 12", launch("configured", floats, std::array{1, 2, 3}, 1.0F, Sign::plus, z));
+    CHECK_FAILS(InvalidArgument, "of 16 bytes, but is a struct of 12",
+                launch("configured", floats, std::array{1, 2, 3}, 1.0F, Sign::plus, z));
     CHECK_FAILS(InvalidArgument, "type float32", launch("configured", floats, Settings{}, 1, Sign::plus, z));
     CHECK_FAILS(InvalidArgument, "float2", launch("configured", floats, Settings{}, 1.0F, Sign::plus, 1.0));
 }
@@ -120,30 +124,35 @@ TEST_CASE_METHOD(Launching, "void, char and structs take any array, and a vector
 TEST_CASE_METHOD(Launching, "a view is an argument only if it starts at the base and keeps the strides") {
     CHECK_NOTHROW(launch("saxpy", floats.view(yoke::Slice{0, 4}), nullptr, 0.0F, 1));
     CHECK_FAILS(InvalidArgument, "pass its buffer()", launch("saxpy", floats.view(yoke::Slice{1}), nullptr, 0.0F, 1));
-    CHECK_FAILS(InvalidArgument, "pass its buffer()", launch("saxpy", floats.view(yoke::Slice{.step = 2}), nullptr, 0.0F, 1));
+    CHECK_FAILS(InvalidArgument, "pass its buffer()",
+                launch("saxpy", floats.view(yoke::Slice{.step = 2}), nullptr, 0.0F, 1));
 }
 
 TEST_CASE_METHOD(Launching, "another context's array or kernel is refused") {
     const yoke::Context other{context.device()};
-    CHECK_FAILS(InvalidArgument, "belongs to another context", launch("saxpy", floats, yoke::DeviceArray<float>{other, {8}}, 3.0F, 1));
+    CHECK_FAILS(InvalidArgument, "belongs to another context",
+                launch("saxpy", floats, yoke::DeviceArray<float>{other, {8}}, 3.0F, 1));
     CHECK_FAILS(InvalidArgument, "kernel saxpy belongs to another context",
                 yoke::CommandQueue{other}.launch(saxpy, {{1}, {1}}, floats, floats, 3.0F, 1));
 }
 
 TEST_CASE_METHOD(Launching, "a grid is checked against the device and the kernel") {
     const yoke::DeviceLimits& limits = info.limits;
-    CHECK_FAILS(InvalidArgument, "in x, the local size 64 does not divide the global size 100", launch_over({{100}, {64}}));
+    CHECK_FAILS(InvalidArgument, "in x, the local size 64 does not divide the global size 100",
+                launch_over({{100}, {64}}));
     CHECK_FAILS(InvalidArgument, "the local size in y is 0", launch_over({{1, 1}, {1, 0}}));
     CHECK_FAILS(InvalidArgument, "the global size in z is -4", launch_over({{1, 1, -4}, {1}}));
     CHECK_FAILS(InvalidArgument, "work-groups in y, and the limit is " + std::to_string(limits.groups[1]),
                 launch_over({{1, limits.groups[1] + 1}, {1}}));
     CHECK_FAILS(InvalidArgument, "work-groups in x", launch_over({{(1LL << 32) + 1}, {1}}));
-    CHECK_FAILS(InvalidArgument, "the limit for this kernel", launch_over({{limits.local_size[0], 2}, {limits.local_size[0], 2}}));
-    CHECK_FAILS(InvalidArgument, "bytes of local memory", launch("local_user", yoke::LocalMemory{limits.local_memory + 1}));
+    CHECK_FAILS(InvalidArgument, "the limit for this kernel",
+                launch_over({{limits.local_size[0], 2}, {limits.local_size[0], 2}}));
+    CHECK_FAILS(InvalidArgument, "bytes of local memory",
+                launch("local_user", yoke::LocalMemory{limits.local_memory + 1}));
     CHECK_FAILS(InvalidArgument, "bytes of local memory", launch("local_user", yoke::LocalMemory{SIZE_MAX}));
     CHECK_FAILS(InvalidArgument, "the source requires", launch("fixed"));
     CHECK_NOTHROW(queue.launch(program.kernel("fixed"), {{8, 2}, {8, 2}}));
-    const std::int64_t largest = saxpy.info().max_work_group_size;
+    const std::int64_t largest = limits.work_group_size;
     CHECK_NOTHROW(launch_over({{largest}, {largest}}));
 }
 
@@ -177,4 +186,21 @@ TEST_CASE_METHOD(Launching, "a launch allocates nothing on the heap", "[allocati
     // The count does see into the library.
     static_cast<void>(queue.marker());
     CHECK(heap_allocations > after);
+}
+
+DEVICE_TEST("a kernel that needs many registers refuses a large work-group, and the queue lives on",
+            "[gpu][driver-errors]") {
+    const yoke::Kernel hungry = context
+                                    .compile(R"(KERNEL void hungry(volatile GLOBAL float* data) {
+        float held[200];
+        UNROLL for (int i = 0; i < 200; ++i) held[i] = data[i * 1024 + get_global_id(0)];
+        UNROLL for (int i = 0; i < 200; ++i) data[i * 1024 + get_global_id(0)] = held[199 - i] + 1;
+    })")
+                                    .kernel("hungry");
+    const auto data = upload(std::vector(200 * 1024, 1.0F));
+    const std::int64_t most = info.limits.work_group_size;
+    REQUIRE(hungry.info().max_work_group_size < most);
+    CHECK_FAILS(InvalidArgument, "the limit for this kernel", queue.launch(hungry, {{1024}, {most}}, data));
+    queue.launch(hungry, {{1024}, {64}}, data);
+    CHECK((download(data) == std::vector(200 * 1024, 2.0F)));
 }

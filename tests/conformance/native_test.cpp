@@ -67,7 +67,8 @@ DEVICE_TEST("native OpenCL C compiles unchanged, and CUDA's things are Unsupport
         __kernel void swap(__global float4* data, __local float4* spare, float scale) {
             spare[0] = data[0].wzyx;
             data[0] = spare[0] * scale;
-        })", {.language = yoke::Language::opencl});
+        })",
+                                                  {.language = yoke::Language::opencl});
     const auto data = upload(std::vector{1.0F, 2.0F, 3.0F, 4.0F});
     queue.launch(program.kernel("swap"), {{1}, {1}}, data, yoke::LocalMemory{16}, 2.0F);
     CHECK(download(data) == std::vector{8.0F, 6.0F, 4.0F, 2.0F});
@@ -119,8 +120,10 @@ DEVICE_TEST("PTX loads, and its launches are checked by size", "[cuda]") {
 
 DEVICE_TEST("a cubin loads, and a truncated one is refused", "[cuda]") {
     const auto out = poisoned<int>(1);
-    queue.launch(context.compile("KERNEL void f(int* out) { *out = __CUDA_ARCH__ / 10; }").kernel("f"), {{1}, {1}}, out);
-    const std::string cubin = make_cubin("__global__ void store(int* out, short value) { *out = value; }", download(out)[0]);
+    queue.launch(context.compile("KERNEL void f(int* out) { *out = __CUDA_ARCH__ / 10; }").kernel("f"), {{1}, {1}},
+                 out);
+    const std::string cubin =
+        make_cubin("__global__ void store(int* out, short value) { *out = value; }", download(out)[0]);
     const yoke::Kernel store = context.load(bytes_of(cubin)).kernel("store");
     queue.launch(store, {{1}, {1}}, out, short{42});
     CHECK(download(out)[0] == 42);

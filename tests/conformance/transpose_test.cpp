@@ -7,7 +7,8 @@ namespace {
 struct Transposing : OnDevice {
     /// Runs `transpose(src, dest)` on matrices with `margin` other elements all round, and compares every byte.
     template <typename Transpose>
-    bool is_right(const char* type, std::int64_t rows, std::int64_t cols, std::int64_t margin, const Transpose& transpose) {
+    bool is_right(const char* type, std::int64_t rows, std::int64_t cols, std::int64_t margin,
+                  const Transpose& transpose) {
         const yoke::DType dtype = yoke::DType::parse(type);
         const yoke::Array input{dtype, {rows + 2 * margin, cols + 2 * margin}};
         const yoke::Array expected{dtype, {cols + 2 * margin, rows + 2 * margin}};
@@ -21,23 +22,27 @@ struct Transposing : OnDevice {
         transpose(src.view(inner(rows), inner(cols)), dest.view(inner(cols), inner(rows)));
 
         const auto element = [&](const yoke::Array& array, std::int64_t row, std::int64_t col) {
-            return &array.buffer().host()[static_cast<std::size_t>((row + margin) * array.shape()[1] + col + margin) * dtype.size];
+            return &array.buffer().host()[static_cast<std::size_t>((row + margin) * array.shape()[1] + col + margin) *
+                                          dtype.size];
         };
         for (std::int64_t row = 0; row < rows; ++row) {
-            for (std::int64_t col = 0; col < cols; ++col) std::memcpy(element(expected, col, row), element(input, row, col), dtype.size);
+            for (std::int64_t col = 0; col < cols; ++col)
+                std::memcpy(element(expected, col, row), element(input, row, col), dtype.size);
         }
         return std::ranges::equal(dest.get(queue).buffer().host(), expected.buffer().host());
     }
 
     bool default_is_right(const char* type, std::int64_t rows, std::int64_t cols, std::int64_t margin = 0) {
-        return is_right(type, rows, cols, margin, [&](const auto& src, const auto& dest) { yoke::transpose(queue, src, dest); });
+        return is_right(type, rows, cols, margin,
+                        [&](const auto& src, const auto& dest) { yoke::transpose(queue, src, dest); });
     }
 };
 
 }  // namespace
 
 TEST_CASE_METHOD(Transposing, "transpose is right for every element size and awkward shape") {
-    const std::vector<std::pair<int, int>> shapes{{0, 5}, {1, 1}, {1, 70}, {70, 1}, {2, 3}, {63, 65}, {256, 384}, {257, 383}, {5003, 3}, {5, 4099}};
+    const std::vector<std::pair<int, int>> shapes{{0, 5},   {1, 1},     {1, 70},    {70, 1},   {2, 3},
+                                                  {63, 65}, {256, 384}, {257, 383}, {5003, 3}, {5, 4099}};
     for (const char* type : {"u8", "i16", "f32", "c64", "c128", "opaque12"}) {
         for (const auto& [rows, cols] : shapes) {
             for (const int margin : {0, 1, 16}) {
@@ -51,7 +56,8 @@ TEST_CASE_METHOD(Transposing, "transpose is right for every element size and awk
 TEST_CASE_METHOD(Transposing, "transpose is right in its other configurations") {
     for (const auto& [type, margin] : {std::pair{"u8", 0}, {"u8", 1}, {"i16", 3}, {"f32", 0}, {"c64", 1}}) {
         // The last two, which on a CPU are the GPU's kernel, and a sample of the rest.
-        for (const std::size_t from_last : {0U, 1U, info.kind == yoke::DeviceKind::cpu ? 2U : random.between(2U, 1000U)}) {
+        for (const std::size_t from_last :
+             {0U, 1U, info.kind == yoke::DeviceKind::cpu ? 2U : random.between(2U, 1000U)}) {
             CAPTURE(type, margin, from_last);
             CHECK(is_right(type, 1104, 1168, margin, [&, from_last = from_last](const auto& src, const auto& dest) {
                 const std::vector<yoke::Defines> all = yoke::transpose_configurations(src, dest);
@@ -72,8 +78,11 @@ TEST_CASE_METHOD(Transposing, "transpose works in place, and refuses what does n
     CHECK(download(square) == std::vector{1, 3, 2, 4});
 
     const yoke::DeviceArray<int> wide{context, {2, 3}};
-    CHECK_FAILS(InvalidArgument, "dest must be int32 of shape (3, 2), but is int32 of shape (2, 2)", yoke::transpose(queue, wide, square));
+    CHECK_FAILS(InvalidArgument, "dest must be int32 of shape (3, 2), but is int32 of shape (2, 2)",
+                yoke::transpose(queue, wide, square));
     CHECK_FAILS(InvalidArgument, "src must have 2 axes", yoke::transpose(queue, wide.view(0), square));
-    CHECK_FAILS(InvalidArgument, "dest is in host memory", yoke::transpose(queue, square, yoke::HostArray<int>{{2, 2}}));
-    CHECK_FAILS(InvalidArgument, "configuration", yoke::transpose(queue, square, yoke::DeviceArray<int>{context, {2, 2}}, {{"TILE_ROWS", 5}}));
+    CHECK_FAILS(InvalidArgument, "dest is in host memory",
+                yoke::transpose(queue, square, yoke::HostArray<int>{{2, 2}}));
+    CHECK_FAILS(InvalidArgument, "configuration",
+                yoke::transpose(queue, square, yoke::DeviceArray<int>{context, {2, 2}}, {{"TILE_ROWS", 5}}));
 }

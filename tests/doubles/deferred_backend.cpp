@@ -41,7 +41,9 @@ public:
         std::ranges::fill(*bytes_, std::byte{0xdd});
     }
 
-    [[nodiscard]] std::byte* host() const noexcept override { return memory_ == Memory::device ? nullptr : bytes_->data(); }
+    [[nodiscard]] std::byte* host() const noexcept override {
+        return memory_ == Memory::device ? nullptr : bytes_->data();
+    }
     [[nodiscard]] std::weak_ptr<Bytes> bytes() const { return bytes_; }
 
 private:
@@ -122,15 +124,17 @@ public:
     void launch(backend::Kernel& kernel, const backend::Launch& launch) override {
         int value = 0;
         std::memcpy(&value, launch.arguments[1].data, sizeof value);
-        enqueue([name = std::weak_ptr{static_cast<Kernel&>(kernel).name}, bytes = launch.arguments[0].as<Buffer>().bytes(),
-                 items = launch.groups[0] * launch.local[0], value] {
+        enqueue([name = std::weak_ptr{static_cast<Kernel&>(kernel).name},
+                 bytes = launch.arguments[0].as<Buffer>().bytes(), items = launch.groups[0] * launch.local[0], value] {
             if (*alive(name) == "fault") fail<DeviceLost>("the deferred device faulted");
             auto* values = reinterpret_cast<int*>(alive(bytes)->data());
             for (std::size_t i = 0; i < items; ++i) values[i] = *alive(name) == "add" ? values[i] + value : value;
         });
     }
 
-    [[nodiscard]] std::unique_ptr<backend::Event> marker() override { return std::make_unique<Event>(stream_, enqueued()); }
+    [[nodiscard]] std::unique_ptr<backend::Event> marker() override {
+        return std::make_unique<Event>(stream_, enqueued());
+    }
     void wait_for(backend::Event& event) override { enqueue(static_cast<Event&>(event).waiter()); }
     void flush() override {}
     void finish() override { stream_->run_until(enqueued()); }
@@ -198,7 +202,9 @@ public:
         const std::scoped_lock lock{everything};
         return total_memory - allocated;
     }
-    [[nodiscard]] std::unique_ptr<backend::Context> create_context() const override { return std::make_unique<Context>(); }
+    [[nodiscard]] std::unique_ptr<backend::Context> create_context() const override {
+        return std::make_unique<Context>();
+    }
 
 private:
     std::string name_;
@@ -216,4 +222,5 @@ backend::Enumeration enumerate() {
 }  // namespace
 }  // namespace yoke::deferred
 
-const yoke::backend::Plugin yoke_plugin{.abi = yoke::backend::abi, .priority = -1, .enumerate = yoke::deferred::enumerate};
+const yoke::backend::Plugin yoke_plugin{
+    .abi = yoke::backend::abi, .priority = -1, .enumerate = yoke::deferred::enumerate};

@@ -78,19 +78,27 @@ void* find(std::string_view name) {
         {"cuDriverGetVersion", address(cuDriverGetVersion)},
         {"cuGetErrorString", address([](CUresult, const char** text) { return answer(text, "a fake failure"); })},
         {"cuDeviceGetCount", address([](int* count) { return answer(count, 1); })},
-        {"cuDeviceGetName", address([](char* text, int size) { return std::strncpy(text, "Fake GPU", static_cast<std::size_t>(size)), CUDA_SUCCESS; })},
+        {"cuDeviceGetName", address([](char* text, int size) {
+             return std::strncpy(text, "Fake GPU", static_cast<std::size_t>(size)), CUDA_SUCCESS;
+         })},
         {"cuDeviceGetAttribute", address(device_attribute)},
         {"cuDeviceTotalMem", address([](std::size_t* bytes) { return answer(bytes, std::size_t{1} << 34U); })},
         {"cuDevicePrimaryCtxRetain", address(make_handle)},
-        {"cuCtxGetCurrent", address([](CUcontext* current) { return answer(current, context_stack.empty() ? nullptr : context_stack.back()); })},
+        {"cuCtxGetCurrent", address([](CUcontext* current) {
+             return answer(current, context_stack.empty() ? nullptr : context_stack.back());
+         })},
         {"cuCtxPushCurrent", address(push_context)},
         {"cuCtxPopCurrent", address(pop_context)},
         {"cuMemAlloc", address(allocate)},
         {"cuMemHostAlloc", address(allocate)},
         {"cuMemFree", address(release)},
         {"cuMemFreeHost", address(release)},
-        {"cuLibraryLoadData", address([](void** library) { return fault_is("refuses-binaries") ? CUDA_ERROR_INVALID_IMAGE : make_handle(library); })},
-        {"cuFuncGetAttribute", address([](int* value, int which) { return answer(value, which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0); })},
+        {"cuLibraryLoadData", address([](void** library) {
+             return fault_is("refuses-binaries") ? CUDA_ERROR_INVALID_IMAGE : make_handle(library);
+         })},
+        {"cuFuncGetAttribute", address([](int* value, int which) {
+             return answer(value, which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
+         })},
         {"cuFuncGetParamInfo", nullptr},
     };
     const auto found = functions.find(name);
@@ -107,6 +115,11 @@ extern "C" YOKE_API CUresult cuInit(unsigned /*flags*/) {
 
 extern "C" YOKE_API CUresult cuDriverGetVersion(int* version) {
     return answer(version, fault_is("old-driver") ? 11080 : 12020);
+}
+
+// NVRTC asks for this to reach the driver's cache.
+extern "C" YOKE_API CUresult cuGetExportTable(const void** /*table*/, const CUuuid* /*id*/) {
+    return CUDA_ERROR_NOT_SUPPORTED;
 }
 
 extern "C" YOKE_API CUresult cuGetProcAddress(const char* name, void** function, int /*version*/, cuuint64_t /*flags*/,

@@ -42,7 +42,8 @@ int choose_device() {
 
 int list_backends() {
     for (const yoke::Device& device : yoke::devices()) {
-        std::cout << device.info().backend << " device " << device.info().name << ' ' << device.info().unusable_reason << '\n';
+        std::cout << device.info().backend << " device " << device.info().name << ' ' << device.info().unusable_reason
+                  << '\n';
     }
     for (const yoke::BackendStatus& backend : yoke::backends()) {
         for (const std::string& problem : backend.problems) std::cout << backend.name << ": " << problem << '\n';

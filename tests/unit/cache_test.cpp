@@ -116,9 +116,10 @@ TEST_CASE_METHOD(Cache, "compiling works with no home, and with a cache that can
 
 TEST_CASE_METHOD(Cache, "compiling works when the disk is full") {
     // A limit on file size fails a write just as a full disk does. The scenario then fails for want of its kernel.
-    const test::Outcome outcome = test::run({"sh", "-c", "(trap '' XFSZ; ulimit -f 0; exec \"$0\" compile-and-run) 2>&1 | cat",
-                                             test::built("bin/yoke_scenarios")},
-                                            {{"YOKE_BACKEND", "deferred"}, {"YOKE_LOG", "warn"}});
+    const test::Outcome outcome =
+        test::run({"sh", "-c", "(trap '' XFSZ; ulimit -f 0; exec \"$0\" compile-and-run) 2>&1 | cat",
+                   test::built("bin/yoke_scenarios")},
+                  {{"YOKE_BACKEND", "deferred"}, {"YOKE_LOG", "warn"}});
     CHECK_CONTAINS(outcome.out, "is not cached: cannot write");
     CHECK_CONTAINS(outcome.out, "the program has no kernel 'count'");
     CHECK(folder.files().empty());

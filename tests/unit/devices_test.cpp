@@ -55,8 +55,9 @@ TEST_CASE("a plugin that cannot be loaded keeps its reason, and hides no other")
 }
 
 TEST_CASE("plugins are not looked for in the working directory") {
-    const test::Outcome outcome = test::run({"env", "-C", test::built("doubles"), test::built("bin/yoke_scenarios"), "list-backends"},
-                                            {{"YOKE_BACKEND_PATH", ":"}});
+    const test::Outcome outcome =
+        test::run({"env", "-C", test::built("doubles"), test::built("bin/yoke_scenarios"), "list-backends"},
+                  {{"YOKE_BACKEND_PATH", ":"}});
     CHECK(outcome.status == 0);
     CHECK(outcome.out.find("Fast Chip") == std::string::npos);
 }
@@ -73,13 +74,17 @@ TEST_CASE("an empty or faulty OpenCL platform hides no other") {
 
 TEST_CASE("with no OpenCL driver, the reason says what to install") {
     const test::TemporaryFolder vendors;
-    CHECK_CONTAINS(test::run_scenario("choose-device", {{"OCL_ICD_VENDORS", vendors.path()}, {"YOKE_BACKEND", "opencl"}}).out,
-                   "no OpenCL driver is installed");
+    CHECK_CONTAINS(
+        test::run_scenario("choose-device", {{"OCL_ICD_VENDORS", vendors.path()}, {"YOKE_BACKEND", "opencl"}}).out,
+        "no OpenCL driver is installed");
 }
 
 TEST_CASE("a CUDA driver that cannot be used gives NoDevice with the reason", "[cuda-headers]") {
-    for (const auto& [fault, reason] : {std::pair{"stub", "the toolkit's stub"}, {"no-gpu", "found no GPU"}, {"old-driver", "for CUDA 11.8, and 12.0"}}) {
-        const test::Outcome outcome = test::run_scenario("choose-device", {{"FAKE_CUDA", fault}, {"YOKE_BACKEND", "cuda"}});
+    for (const auto& [fault, reason] : {std::pair{"stub", "the toolkit's stub"},
+                                        {"no-gpu", "found no GPU"},
+                                        {"old-driver", "for CUDA 11.8, and 12.0"}}) {
+        const test::Outcome outcome =
+            test::run_scenario("choose-device", {{"FAKE_CUDA", fault}, {"YOKE_BACKEND", "cuda"}});
         CHECK_CONTAINS(outcome.out, "NoDevice: no usable device fits YOKE_BACKEND=cuda");
         CHECK_CONTAINS(outcome.out, reason);
         CHECK_CONTAINS(outcome.out, "deferred:0 Fast Chip");

@@ -102,7 +102,8 @@ TEST_CASE("handles may die in any order, on any thread, and the last frees every
             const Deferred deferred;
             const Ints array{deferred.context, {16}};
             deferred.run(deferred.queue, "fill", array, 1);
-            handles = {std::make_shared<yoke::Context>(deferred.context), std::make_shared<yoke::CommandQueue>(deferred.queue),
+            handles = {std::make_shared<yoke::Context>(deferred.context),
+                       std::make_shared<yoke::CommandQueue>(deferred.queue),
                        std::make_shared<yoke::Kernel>(deferred.program.kernel("fill")), std::make_shared<Ints>(array),
                        std::make_shared<yoke::Event>(deferred.queue.marker())};
         }

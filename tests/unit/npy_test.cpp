@@ -87,7 +87,8 @@ TEST_CASE_METHOD(NpyFile, "a bad file gets its name and the cause") {
 }
 
 TEST_CASE_METHOD(NpyFile, "a file that is cut anywhere is refused") {
-    const std::string whole = test::read_file(write("{'descr': '<i2', 'fortran_order': False, 'shape': (2,), }", "1234"));
+    const std::string whole =
+        test::read_file(write("{'descr': '<i2', 'fortran_order': False, 'shape': (2,), }", "1234"));
     for (std::size_t size = 0; size < whole.size(); ++size) {
         test::write_file(path, whole.substr(0, size));
         CHECK_FAILS(Error, "cannot read " + path, yoke::load_npy(path));

@@ -1,4 +1,5 @@
 #include "conformance/sources.hpp"
+#include "support/system.hpp"
 #include "unit/fixtures.hpp"
 
 #include <complex>
@@ -30,7 +31,8 @@ TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the strided copy in every form", "[nv
             std::swap(axes.rbegin()[0], axes.rbegin()[1]);
             const yoke::Array part = src.view(std::span<const yoke::Index>{every_other});
             CHECK_NOTHROW(part.zero(queue));
-            CHECK_NOTHROW(queue.copy(part.permute(yoke::Shape{axes}), dest.view(std::span<const yoke::Index>{every_other})));
+            CHECK_NOTHROW(
+                queue.copy(part.permute(yoke::Shape{axes}), dest.view(std::span<const yoke::Index>{every_other})));
             CHECK_NOTHROW(queue.copy(src.view(yoke::Slice{.step = -1}), dest));
         }
     }
@@ -38,11 +40,12 @@ TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the strided copy in every form", "[nv
 
 TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the whole dialect, and native CUDA C++, without a warning", "[nvrtc]") {
     for (const char* source : test::dialect_sources) CHECK(context.compile(source).log().empty());
-    CHECK(context.compile(test::native_cuda_source, test::native_cuda_options()).log().empty());
+    CHECK(context.compile(test::native_cuda_source, test::native_cuda_options()).log() == "");
 }
 
 TEST_CASE_METHOD(FakeCuda, "parameter types are read from mangled names", "[nvrtc]") {
-    const yoke::Program program = context.compile(R"(
+    const yoke::Program program =
+        context.compile(R"(
         template <typename A, typename B> struct Pair { A a; B b; };
         template <typename T> struct Traits { using pointer = T*; };
         namespace outer { __global__ void inner(const volatile float* __restrict__, Pair<int, double>, float2) {} }
@@ -50,7 +53,7 @@ TEST_CASE_METHOD(FakeCuda, "parameter types are read from mangled names", "[nvrt
         __global__ void twice(int) {}
         __global__ void twice(float) {}
         extern "C" __global__ void f(float*, short) {})",
-                                                  {.language = yoke::Language::cuda, .instantiate = {"generic<short, 2>"}});
+                        {.language = yoke::Language::cuda, .instantiate = {"generic<short, 2>"}});
     struct Pair {
         int a;
         double b;
@@ -62,7 +65,8 @@ TEST_CASE_METHOD(FakeCuda, "parameter types are read from mangled names", "[nvrt
     };
     const std::complex<float> pair_of_floats;
     CHECK_NOTHROW(launch("outer::inner", floats, Pair{}, pair_of_floats));
-    CHECK_FAILS(InvalidArgument, "argument 1 must be an array of float32", launch("outer::inner", ints, Pair{}, pair_of_floats));
+    CHECK_FAILS(InvalidArgument, "argument 1 must be an array of float32",
+                launch("outer::inner", ints, Pair{}, pair_of_floats));
     CHECK_FAILS(InvalidArgument, "Pair<int, double>, of 16 bytes", launch("outer::inner", floats, 1, pair_of_floats));
     CHECK_FAILS(InvalidArgument, "float2", launch("outer::inner", floats, Pair{}, 1.0));
     CHECK_NOTHROW(launch("generic<short,2>", floats, short{1}));
@@ -75,10 +79,26 @@ TEST_CASE_METHOD(FakeCuda, "parameter types are read from mangled names", "[nvrt
 
 TEST_CASE_METHOD(FakeCuda, "NVRTC's messages have the user's file names and lines", "[nvrtc]") {
     const auto compile = [&] {
-        return context.compile("\n#include \"lib/a.h\"\n#include \"lib/a.h\"\nint x = wrong;",
-                               {.name = "mine.cu", .includes = {{"lib/a.h", "#pragma once\n#include \"b.h\""}, {"lib/b.h", "\n\n\nbad b;"}}});
+        return context.compile(
+            "\n#include \"lib/a.h\"\n#include \"lib/a.h\"\nint x = wrong;",
+            {.name = "mine.cu",
+             .includes = {{"lib/a.h", "#pragma once\n#include \"b.h\""}, {"lib/b.h", "\n\n\nbad b;"}}});
     };
     CHECK_FAILS(CompileError, "lib/b.h(4)", compile());
     CHECK_FAILS(CompileError, "mine.cu(4)", compile());
     CHECK_FAILS(CompileError, "2 errors", compile());
+}
+
+TEST_CASE_METHOD(FakeCuda, "NVRTC reads only the headers that the cache knows of", "[nvrtc]") {
+    const test::TemporaryFolder folder;
+    test::write_file(folder / "stray.h", "#error the working directory was searched");
+    test::write_file(folder / "a folder/good.h", "#define GOOD 1");
+    const test::fs::path previous = test::fs::current_path();
+    test::fs::current_path(folder.path());
+    CHECK_FAILS(CompileError, "cannot open source file", context.compile("#include \"stray.h\""));
+    CHECK_NOTHROW(context.compile("#include \"stray.h\"", {.includes = {{"stray.h", ""}}}));
+    for (const std::string& where : {folder / "a folder", std::string{"./a folder"}}) {
+        CHECK_NOTHROW(context.compile("#include \"good.h\"\nstatic_assert(GOOD);", {.include_dirs = {where}}));
+    }
+    test::fs::current_path(previous);
 }

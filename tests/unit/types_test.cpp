@@ -63,9 +63,12 @@ TEST_CASE("numbers become C literals of their type, whatever the locale") {
         [[nodiscard]] std::string do_grouping() const override { return "\3"; }
     };
     const std::locale previous = std::locale::global(std::locale{std::locale{}, new Commas});
-    const std::vector<std::string> texts{yoke::Define{0.5}.text(),     yoke::Define{2.0F}.text(),
-                                         yoke::Define{1e30F}.text(),   yoke::Define{-1234567}.text(),
-                                         yoke::Define{true}.text(),    yoke::Shape{1000000}.to_string(),
+    const std::vector<std::string> texts{yoke::Define{0.5}.text(),
+                                         yoke::Define{2.0F}.text(),
+                                         yoke::Define{1e30F}.text(),
+                                         yoke::Define{-1234567}.text(),
+                                         yoke::Define{true}.text(),
+                                         yoke::Shape{1000000}.to_string(),
                                          yoke::Define{-std::numeric_limits<float>::infinity()}.text()};
     std::locale::global(previous);
     CHECK(texts == std::vector<std::string>{"0.5", "2.0f", "1e+30f", "-1234567", "1", "(1000000,)", "(-1.0f / 0.0f)"});

@@ -48,7 +48,8 @@ std::vector<Listed> survey() {
     std::map<std::string, int> counts;
     for (const Device& device : devices()) {
         const std::string& backend = device.info().backend;
-        listed.push_back({device, fmt::format("{}:{}", backend, counts[backend]++), device == chosen, free_memory(device)});
+        listed.push_back(
+            {device, fmt::format("{}:{}", backend, counts[backend]++), device == chosen, free_memory(device)});
     }
     return listed;
 }

@@ -21,8 +21,9 @@ void add_devices(CLI::App& app, int& status) {
 void add_tune(CLI::App& app, int& status) {
     const auto options = std::make_shared<TuneOptions>();
     CLI::App* command = app.add_subcommand("tune", "Find the fastest configuration of a kernel");
-    command->footer("Examples:\n  yoke tune --builtin transpose --shape 4096x4096 --dtype complex64\n"
-                    "  yoke tune --builtin transpose --input matrix.npy --output transposed.npy");
+    command->footer(
+        "Examples:\n  yoke tune --builtin transpose --shape 4096x4096 --dtype complex64\n"
+        "  yoke tune --builtin transpose --input matrix.npy --output transposed.npy");
     command->add_option("--builtin", options->builtin, "The built-in operation to tune")
         ->required()
         ->check(CLI::IsMember({"transpose"}));
@@ -40,7 +41,8 @@ void add_bench(CLI::App& app, int& status) {
     const auto options = std::make_shared<BenchOptions>();
     CLI::App* command = app.add_subcommand("bench", "Time Yoke beside the bare driver");
     command->footer("Example:\n  YOKE_BACKEND=opencl yoke bench launch transpose-f32");
-    command->add_option("ROW", options->rows, "The rows to time; by default all")->check(CLI::IsMember(bench_row_names()));
+    command->add_option("ROW", options->rows, "The rows to time; by default all")
+        ->check(CLI::IsMember(bench_row_names()));
     command->add_flag("--json", options->json, "Write JSON");
     command->add_flag("--small", options->small, "Use a 64th of the data, for a quick check with no targets");
     command->callback([options, &status] { status = run_bench(*options); });
@@ -50,8 +52,9 @@ void add_bench(CLI::App& app, int& status) {
 
 int run(int argc, const char* const* argv) {
     CLI::App app{"Lists devices, tunes kernels and measures speed.", "yoke"};
-    app.footer("YOKE_BACKEND (cuda or opencl) and YOKE_DEVICE (an index, or part of a name) choose the device.\n\n"
-               "Example:\n  YOKE_BACKEND=opencl yoke tune --builtin transpose");
+    app.footer(
+        "YOKE_BACKEND (cuda or opencl) and YOKE_DEVICE (an index, or part of a name) choose the device.\n\n"
+        "Example:\n  YOKE_BACKEND=opencl yoke tune --builtin transpose");
     app.set_version_flag("--version", "yoke " YOKE_VERSION);
     app.require_subcommand(0, 1);
     int status = 0;

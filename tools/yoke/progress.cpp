@@ -31,9 +31,9 @@ void Progress::update(double fraction, std::string_view note) {
     fraction = std::clamp(fraction, 0.0, 1.0);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
     const auto left = static_cast<long>(fraction > 0 ? elapsed.count() * (1 - fraction) / fraction : 0);
-    const std::string line =
-        fmt::format("[{:.<{}}] {:3.0f}%  {}:{:02} left  {}", std::string(static_cast<std::size_t>(fraction * bar_width), '#'),
-                    bar_width, 100 * fraction, left / 60, left % 60, note);
+    const std::string line = fmt::format("[{:.<{}}] {:3.0f}%  {}:{:02} left  {}",
+                                         std::string(static_cast<std::size_t>(fraction * bar_width), '#'), bar_width,
+                                         100 * fraction, left / 60, left % 60, note);
     if (terminal_) {
         // A line that wraps cannot be redrawn.
         fmt::print(stderr, "{}{}", clear_line, line.substr(0, terminal_columns() - 1));

@@ -54,7 +54,8 @@ double device_seconds(const TuningQueue& queue, const std::function<void()>& wor
 
 std::string describe(const Defines& configuration) {
     std::string text;
-    for (const auto& [name, value] : configuration) text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value.text());
+    for (const auto& [name, value] : configuration)
+        text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value.text());
     return text.empty() ? "the general strided copy, which has nothing to tune" : text;
 }
 
@@ -89,7 +90,9 @@ int tune_builtin(const TuneOptions& options) {
         progress.update(static_cast<double>(trials.size()) / static_cast<double>(configurations.size()),
                         fmt::format("best {:.1f} GB/s", rate(std::ranges::min(trials, {}, &Trial::seconds).seconds)));
     }
-    const double copy_seconds = device_seconds(queue, [&] { queue.copy(src, Array{dest.buffer(), src.dtype(), src.shape()}); });
+    const double copy_seconds = device_seconds(queue, [&] {
+        queue.copy(src, Array{dest.buffer(), src.dtype(), src.shape()});
+    });
 
     const Trial best = std::ranges::min(trials, {}, &Trial::seconds);
     poison(queue, dest);

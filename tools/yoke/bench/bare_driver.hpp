@@ -62,8 +62,8 @@ Function* find_function(const std::string& library, const char* name) {
 #define YOKE_QUOTE(name) #name
 
 /// The function as the vendor's header names it, with any version suffix that the header adds. It is looked up once.
-#define YOKE_BARE(library, name)                                                                       \
-    [] {                                                                                               \
+#define YOKE_BARE(library, name)                                                                              \
+    [] {                                                                                                      \
         static auto* const function = ::yoke::tool::find_function<decltype(name)>(library, YOKE_QUOTE(name)); \
-        return function;                                                                               \
+        return function;                                                                                      \
     }()

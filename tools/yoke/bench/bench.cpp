@@ -84,8 +84,8 @@ std::optional<double> Bench::target_on_any_backend(double ratio) const {
     return cuda_ && !small_ ? std::optional{ratio} : std::nullopt;
 }
 
-Measurement Bench::compare_rates(std::string work, std::size_t bytes, const Work& yoke, const std::string& baseline_name,
-                                 const Work& baseline) {
+Measurement Bench::compare_rates(std::string work, std::size_t bytes, const Work& yoke,
+                                 const std::string& baseline_name, const Work& baseline) {
     const auto [seconds, baseline_seconds] = time_in_turns(yoke, baseline);
     return {std::move(work), Measurement::Unit::gigabytes_per_second, gigabytes_per_second(bytes, seconds),
             bare().name() + " " + baseline_name, gigabytes_per_second(bytes, baseline_seconds)};

@@ -79,8 +79,8 @@ int time_compiles() {
     queue.launch(context.compile("KERNEL void nothing(int value) {}").kernel("nothing"), {{1}, {1}}, 0);
 
     std::vector<double> times;
-    for (const DType type : {dtype<std::uint8_t>, dtype<std::int16_t>, dtype<float>, dtype<double>,
-                             dtype<std::complex<double>>}) {
+    for (const DType type :
+         {dtype<std::uint8_t>, dtype<std::int16_t>, dtype<float>, dtype<double>, dtype<std::complex<double>>}) {
         const Array input = random_array(type, {512, 512});
         const Array src{context, type, input.shape()};
         const Array dest{context, type, input.shape()};
@@ -97,14 +97,15 @@ int time_compiles() {
 Measurements rows::warm_compile(Bench& bench) {
     const TemporaryFolder folder;
     const double cold = compile_seconds(folder, false);
-    const auto line = [&](const char* work, double warm, std::optional<double> target) {
-        return Measurement{work, Measurement::Unit::microseconds, warm * 1e6, "first compile", cold * 1e6, target};
+    const auto line = [&](const char* work, double warm) {
+        return Measurement{work,       Measurement::Unit::microseconds, warm * 1e6, "first compile",
+                           cold * 1e6, bench.target_on_any_backend(20)};
     };
     const double warm = compile_seconds(folder, false);
     const TemporaryFolder with_driver_caches;
     compile_seconds(with_driver_caches, true);
-    return {line("transpose, drivers' caches off", warm, bench.target_on_any_backend(20)),
-            line("transpose, drivers' caches on", compile_seconds(with_driver_caches, true), std::nullopt)};
+    return {line("transpose, drivers' caches off", warm),
+            line("transpose, drivers' caches on", compile_seconds(with_driver_caches, true))};
 }
 
 }  // namespace yoke::tool

@@ -34,9 +34,12 @@ const char* name(Measurement::Unit unit) {
 }
 
 void print_line(const Row& row, const Measurement& measured) {
-    const auto quantity = [&](double value) { return fmt::format("{:.{}f} {}", value, value < 100 ? 2 : 0, name(measured.unit)); };
-    const std::string verdict =
-        measured.target ? fmt::format("{:7.3f} {}", *measured.target, measured.ratio() >= *measured.target ? "met" : "MISSED") : "";
+    const auto quantity = [&](double value) {
+        return fmt::format("{:.{}f} {}", value, value < 100 ? 2 : 0, name(measured.unit));
+    };
+    const std::string verdict = measured.target ? fmt::format("{:7.3f} {}", *measured.target,
+                                                              measured.ratio() >= *measured.target ? "met" : "MISSED")
+                                                : "";
     fmt::print(line_format, row.name, measured.work, quantity(measured.value), quantity(measured.baseline),
                measured.baseline_name, fmt::format("{:.3f}", measured.ratio()), verdict);
     std::fflush(stdout);

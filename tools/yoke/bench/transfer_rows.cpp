@@ -48,8 +48,8 @@ Measurements rows::zero(Bench& bench) {
     require_right(std::count(zeroed.data(), zeroed.data() + zeroed.size(), 0U) == zeroed.size(), "zeroing");
 
     const BareMemory bare_array = bench.bare().allocate(bytes);
-    Measurement result = bench.compare_rates("1 GiB", bytes, bench.on_yoke([&] { array.zero(bench.queue()); }), "memset",
-                                             bench.on_bare([&] { bench.bare().zero(bare_array, bytes); }));
+    Measurement result = bench.compare_rates("1 GiB", bytes, bench.on_yoke([&] { array.zero(bench.queue()); }),
+                                             "memset", bench.on_bare([&] { bench.bare().zero(bare_array, bytes); }));
     result.target = bench.target_on_any_backend(0.92);
     return {result};
 }

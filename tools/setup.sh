@@ -1,0 +1,37 @@
+# Shared by the scripts beside it: installs what is missing, and builds. For Debian 12 and Ubuntu 24.04.
+# Its messages go to standard error, so that standard output is the program's alone.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build_dir=${YOKE_BUILD_DIR:-$root/build}
+
+build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libspdlog-dev libxxhash-dev nlohmann-json3-dev
+                ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd)
+
+install_packages() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu, so nothing is installed. Yoke needs the like of: $*" >&2
+        return
+    fi
+    local missing=() package
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    echo "Installing: ${missing[*]}" >&2
+    local as_root=()
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || { echo "There is no sudo: install these as root, and run this again." >&2; exit 1; }
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq >&2 || echo "The package lists could not be updated; using the old ones." >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# Arguments go to CMake. A folder that is already configured keeps its generator.
+build() {
+    local generator=(-G Ninja)
+    [[ ! -f $build_dir/CMakeCache.txt ]] || generator=()
+    cmake -S "$root" -B "$build_dir" "${generator[@]}" --log-level=NOTICE "$@" >&2
+    cmake --build "$build_dir" --parallel "$(nproc)" >&2
+}
