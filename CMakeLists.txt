@@ -47,11 +47,11 @@ set_target_properties(yoke PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PRO
 
 add_subdirectory(backends)
 add_subdirectory(tools)
+enable_testing()
 if(YOKE_BUILD_EXAMPLES)
     add_subdirectory(examples)
 endif()
 if(YOKE_BUILD_TESTS)
-    enable_testing()
     add_subdirectory(tests)
 endif()
 

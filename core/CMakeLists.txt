@@ -7,17 +7,19 @@ target_include_directories(yoke_backend_interface INTERFACE ${interface_dir} ${P
 target_link_libraries(yoke_backend_interface INTERFACE fmt::fmt)
 
 add_library(yoke_core OBJECT
-    array/array.cpp array/dtype.cpp array/layout.cpp array/npy.cpp array/npy_header.cpp array/shape.cpp array/view.cpp
+    array/array.cpp array/dtype.cpp array/halo.cpp array/layout.cpp array/npy.cpp array/npy_header.cpp array/shape.cpp
+    array/view.cpp
     copy/copy.cpp copy/host_copy.cpp copy/kernel_copy.cpp copy/plan.cpp copy/region.cpp copy/staging.cpp copy/team.cpp
     copy/transfer.cpp
     device/device.cpp device/plugins.cpp
     launch/geometry.cpp launch/launch.cpp launch/parameter.cpp
-    memory/buffer.cpp memory/host_memory.cpp memory/pool.cpp
+    memory/buffer.cpp memory/host_access.cpp memory/host_memory.cpp memory/pool.cpp
     program/cache_entry.cpp program/compile.cpp program/define.cpp program/directives.cpp program/disk_cache.cpp
     program/program.cpp program/source.cpp
-    runtime/context.cpp runtime/context_state.cpp runtime/event.cpp runtime/exit.cpp runtime/queue.cpp
-    runtime/queue_state.cpp runtime/resource.cpp runtime/timeline.cpp
-    support/file.cpp support/hash.cpp support/log.cpp support/process.cpp support/text.cpp)
+    runtime/callbacks.cpp runtime/context.cpp runtime/context_state.cpp runtime/event.cpp runtime/exit.cpp
+    runtime/interop.cpp runtime/queue.cpp runtime/queue_state.cpp runtime/resource.cpp runtime/timeline.cpp
+    support/file.cpp support/hash.cpp support/log.cpp support/process.cpp support/text.cpp support/thread.cpp
+    texture/texture.cpp texture/texture_copy.cpp)
 target_include_directories(yoke_core PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(yoke_core PRIVATE fmt::fmt spdlog::spdlog PkgConfig::xxhash Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(yoke_core PRIVATE -fno-semantic-interposition)

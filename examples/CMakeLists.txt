@@ -1,4 +1,18 @@
-foreach(name IN ITEMS first_kernel)
+# Each example checks its own result, so it is also a test.
+function(yoke_add_example name)
     add_executable(${name} ${name}.cpp)
-    target_link_libraries(${name} PRIVATE yoke::yoke)
-endforeach()
+    target_link_libraries(${name} PRIVATE yoke::yoke ${ARGN})
+    add_test(NAME example-${name} COMMAND ${name})
+    set_tests_properties(example-${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT YOKE_CACHE_MIB=0)
+endfunction()
+
+yoke_add_example(first_kernel)
+yoke_add_example(host_visible)
+yoke_add_example(regions)
+
+if(TARGET yoke_cuda_headers AND EXISTS ${YOKE_CUDA_INCLUDE_DIR}/cublas_v2.h)
+    find_library(YOKE_CUBLAS_LIBRARY cublas HINTS ${YOKE_CUDA_INCLUDE_DIR}/.. PATH_SUFFIXES lib64 lib)
+    if(YOKE_CUBLAS_LIBRARY)
+        yoke_add_example(cublas_product yoke_cuda_headers ${YOKE_CUBLAS_LIBRARY})
+    endif()
+endif()

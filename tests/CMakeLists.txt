@@ -14,6 +14,9 @@ yoke_add_double(libyoke-backend-deferred deferred_backend.cpp)
 yoke_add_double(libyoke-backend-future future_backend.cpp)
 yoke_add_double(faulty-opencl faulty_opencl.cpp)
 target_include_directories(faulty-opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+yoke_add_double(fake-vulkan fake_vulkan.cpp)
+target_include_directories(fake-vulkan SYSTEM PRIVATE ${YOKE_VULKAN_INCLUDE_DIR})
+target_link_options(fake-vulkan PRIVATE LINKER:-soname,libvulkan.so.1)
 if(TARGET yoke_cuda_headers)
     yoke_add_double(fake-cuda fake_cuda.cpp yoke_cuda_headers)
     target_link_options(fake-cuda PRIVATE LINKER:-soname,libcuda.so.1)
@@ -28,15 +31,22 @@ target_link_libraries(yoke_scenarios PRIVATE yoke_test_support)
 
 add_executable(yoke_unit_tests
     unit/cache_test.cpp unit/command_test.cpp unit/devices_test.cpp unit/lifetime_test.cpp unit/main.cpp
-    unit/npy_test.cpp unit/nvrtc_test.cpp unit/types_test.cpp)
+    unit/npy_test.cpp unit/nvrtc_test.cpp unit/pool_test.cpp unit/types_test.cpp unit/view_test.cpp)
 target_link_libraries(yoke_unit_tests PRIVATE yoke_test_support nlohmann_json::nlohmann_json)
 
 add_executable(yoke_conformance
-    conformance/buffer_test.cpp conformance/compile_test.cpp conformance/dialect_test.cpp conformance/launch_test.cpp
-    conformance/main.cpp conformance/native_test.cpp conformance/queue_test.cpp conformance/transpose_test.cpp)
+    conformance/buffer_test.cpp conformance/compile_test.cpp conformance/copy_test.cpp conformance/dialect_test.cpp
+    conformance/halo_test.cpp conformance/host_visible_test.cpp conformance/interop_test.cpp conformance/launch_test.cpp
+    conformance/main.cpp conformance/native_test.cpp conformance/queue_test.cpp conformance/texture_test.cpp
+    conformance/transpose_test.cpp)
 target_link_libraries(yoke_conformance PRIVATE yoke_test_support)
+# The copy tests ask the planner which path each case takes.
+target_sources(yoke_conformance PRIVATE ../core/copy/plan.cpp ../core/copy/region.cpp)
+target_include_directories(yoke_conformance PRIVATE ../core)
 
 add_test(NAME conformance COMMAND yoke_conformance)
+add_test(NAME conformance-coarse-svm COMMAND yoke_conformance [shared])
+set_tests_properties(conformance-coarse-svm PROPERTIES ENVIRONMENT YOKE_OPENCL_SVM=coarse)
 add_test(NAME unit COMMAND yoke_unit_tests)
 add_test(NAME install
          COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}

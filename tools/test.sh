@@ -4,5 +4,5 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 install_packages "${build_packages[@]}" catch2
-build -DYOKE_BUILD_TESTS=ON "$@"
+build -DYOKE_BUILD_TESTS=ON -DYOKE_BUILD_EXAMPLES=ON "$@"
 exec ctest --test-dir "$build_dir" --verbose --no-tests=error

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/buffer.hpp"
+#include "cuda/device.hpp"
 #include "cuda/driver.hpp"
 
 #include <yoke/memory.hpp>
@@ -17,6 +18,7 @@ public:
         : context_{context}, address_{address}, host_{static_cast<std::byte*>(host)}, release_{std::move(release)} {}
     ~Buffer() override;
 
+    [[nodiscard]] void* native() const noexcept override;
     [[nodiscard]] std::byte* host() const noexcept override { return host_; }
     [[nodiscard]] std::size_t alignment() const noexcept override;
 
@@ -30,6 +32,6 @@ private:
     std::function<void()> release_;
 };
 
-std::unique_ptr<Buffer> allocate(CUcontext context, Memory memory, std::size_t bytes);
+std::unique_ptr<Buffer> allocate(const Device& device, CUcontext context, Memory memory, std::size_t bytes);
 
 }  // namespace yoke::cuda

@@ -135,6 +135,7 @@ backend::Binary compile(const Toolchain& toolchain, const backend::Source& sourc
         // In the portable dialect a bound can only come from REQD_WORK_GROUP_SIZE. In CUDA C++ it is just a maximum.
         if (source.language == Language::portable) {
             kernel.trailing_local = false;
+            for (backend::Parameter& parameter : kernel.parameters) parameter.or_texture = false;
             kernel.required_group_size = ptx_launch_bound(ptx, kernel.symbol);
         }
     }

@@ -4,22 +4,42 @@
 #include "cuda/buffer.hpp"
 #include "cuda/compiler.hpp"
 #include "cuda/cubin.hpp"
+#include "cuda/image.hpp"
 #include "cuda/program.hpp"
 #include "cuda/queue.hpp"
 #include "cuda/signatures.hpp"
 
 namespace yoke::cuda {
+namespace {
 
-Context::Context(const Device& device) : device_{device} {
-    check(cu.DevicePrimaryCtxRetain(&context_, device.handle()), "opening the device");
+CUcontext retain_primary(const Device& device) {
+    CUcontext context = nullptr;
+    check(cu.DevicePrimaryCtxRetain(&context, device.handle()), "opening the device");
+    return context;
 }
 
+CUcontext checked(const Device& device, CUcontext adopted) {
+    const Current current{adopted};
+    CUdevice owner = 0;
+    check(cu.CtxGetDevice(&owner), "adopting a context");
+    if (owner != device.handle()) fail("the context is for another device");
+    return adopted;
+}
+
+}  // namespace
+
+Context::Context(const Device& device, CUcontext adopted)
+    : device_{device},
+      primary_{adopted == nullptr},
+      context_{primary_ ? retain_primary(device) : checked(device, adopted)},
+      interop_{context_} {}
+
 Context::~Context() {
-    cu.DevicePrimaryCtxRelease(device_.handle());
+    if (primary_) cu.DevicePrimaryCtxRelease(device_.handle());
 }
 
 std::unique_ptr<backend::Buffer> Context::allocate(Memory memory, std::size_t bytes) {
-    return cuda::allocate(context_, memory, bytes);
+    return cuda::allocate(device_, context_, memory, bytes);
 }
 
 std::unique_ptr<backend::CommandQueue> Context::create_queue(bool profiling) {
@@ -55,6 +75,10 @@ backend::Build Context::import(std::string_view image) {
         binary.kernels.push_back(signature_of(symbol, program->parameter_sizes(symbol)));
     }
     return {std::move(program), std::move(binary)};
+}
+
+std::unique_ptr<backend::Image> Context::create_image(const backend::ImageDescription& description) {
+    return std::make_unique<Image>(context_, description);
 }
 
 void Context::push() {

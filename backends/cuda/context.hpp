@@ -3,13 +3,14 @@
 #include "backend/context.hpp"
 #include "cuda/device.hpp"
 #include "cuda/driver.hpp"
+#include "cuda/interop.hpp"
 
 namespace yoke::cuda {
 
-/// Holds the device's primary context, which the CUDA runtime and the vendor's libraries share.
 class Context final : public backend::Context {
 public:
-    explicit Context(const Device& device);
+    /// Unless one is adopted, this is the device's primary context, which the vendor's runtime and libraries share.
+    Context(const Device& device, CUcontext adopted);
     ~Context() override;
 
     [[nodiscard]] std::unique_ptr<backend::Buffer> allocate(Memory memory, std::size_t bytes) override;
@@ -18,6 +19,9 @@ public:
     [[nodiscard]] backend::Build compile(const backend::Source& source) override;
     [[nodiscard]] std::unique_ptr<backend::Program> load(const backend::Binary& binary) override;
     [[nodiscard]] backend::Build import(std::string_view image) override;
+    [[nodiscard]] std::unique_ptr<backend::Image> create_image(const backend::ImageDescription& description) override;
+    [[nodiscard]] backend::Interop* interop() noexcept override { return &interop_; }
+    [[nodiscard]] void* native() const noexcept override { return context_; }
     void push() override;
     void pop() noexcept override;
 
@@ -25,7 +29,9 @@ public:
 
 private:
     const Device& device_;
-    CUcontext context_ = nullptr;
+    bool primary_;
+    CUcontext context_;
+    Interop interop_;
 };
 
 }  // namespace yoke::cuda

@@ -1,6 +1,7 @@
 #include "cuda/device.hpp"
 
 #include "cuda/context.hpp"
+#include "vulkan/memory.hpp"
 
 #include <bit>
 
@@ -34,6 +35,8 @@ DeviceInfo Device::describe() const {
     check(cu.DeviceGetName(name.data(), static_cast<int>(name.size() - 1), device_), "querying a device");
     std::size_t memory = 0;
     check(cu.DeviceTotalMem(&memory, device_), "querying a device");
+    // Without this, the host crashes if it touches any managed memory while any kernel runs.
+    const bool concurrent = attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0;
     return {
         .name = name.data(),
         .platform = "NVIDIA CUDA",
@@ -52,16 +55,22 @@ DeviceInfo Device::describe() const {
                               attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
                               attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
                    .local_memory = local_memory(),
-                   .allocation = memory},
+                   .allocation = memory,
+                   .texture_side = {attribute(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH),
+                                    attribute(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH),
+                                    attribute(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH)},
+                   .texture_layers = attribute(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS)},
         .capabilities = {.float64 = true,
-                         .host_memory = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0,
-                         .symbols = true},
+                         .host_memory = integrated(),
+                         .symbols = true,
+                         .textures = true,
+                         .shared_memory = concurrent ? SharedMemory::fine : SharedMemory::none},
         .unusable_reason = toolchain_.problem,
     };
 }
 
 std::optional<std::size_t> Device::free_memory() const {
-    const Context context{*this};
+    const Context context{*this, nullptr};
     const Current current{context.handle()};
     std::size_t free = 0;
     std::size_t total = 0;
@@ -69,8 +78,12 @@ std::optional<std::size_t> Device::free_memory() const {
     return free;
 }
 
-std::unique_ptr<backend::Context> Device::create_context() const {
-    return std::make_unique<Context>(*this);
+std::unique_ptr<backend::Context> Device::create_context(void* native) const {
+    return std::make_unique<Context>(*this, static_cast<CUcontext>(native));
+}
+
+MappedMemory Device::mapped_memory() const {
+    return integrated() ? MappedMemory{MappedMemory::Kind::host} : vulkan::mapped_memory(uuid());
 }
 
 }  // namespace yoke::cuda

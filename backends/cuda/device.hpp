@@ -12,11 +12,13 @@ public:
 
     [[nodiscard]] DeviceInfo describe() const override;
     [[nodiscard]] std::optional<std::size_t> free_memory() const override;
-    [[nodiscard]] std::unique_ptr<backend::Context> create_context() const override;
+    [[nodiscard]] std::unique_ptr<backend::Context> create_context(void* native) const override;
+    [[nodiscard]] MappedMemory mapped_memory() const override;
 
     [[nodiscard]] CUdevice handle() const noexcept { return device_; }
     [[nodiscard]] const Toolchain& toolchain() const noexcept { return toolchain_; }
     [[nodiscard]] std::size_t local_memory() const;
+    [[nodiscard]] bool integrated() const { return attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0; }
     [[nodiscard]] backend::Uuid uuid() const;
     [[nodiscard]] int attribute(CUdevice_attribute which) const;
 

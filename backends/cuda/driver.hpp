@@ -20,7 +20,11 @@
     F(StreamWaitEvent, 3020) F(EventCreate, 2000) F(EventDestroy, 4000) F(EventRecord, 2000) F(EventQuery, 2000)    \
     F(EventSynchronize, 2000) F(EventElapsedTime, 2000) F(LibraryLoadData, 12000) F(LibraryUnload, 12000)           \
     F(LibraryGetKernel, 12000) F(LibraryGetModule, 12000) F(LibraryGetGlobal, 12000) F(KernelGetFunction, 12000)    \
-    F(FuncGetAttribute, 2020) F(FuncSetAttribute, 9000) F(LaunchKernel, 4000)
+    F(FuncGetAttribute, 2020) F(FuncSetAttribute, 9000) F(LaunchKernel, 4000) F(CtxGetDevice, 2000)                 \
+    F(StreamGetCtx, 9020) F(MemAllocManaged, 6000) F(MemGetAddressRange, 3020) F(MemHostRegister, 6050)             \
+    F(MemHostUnregister, 4000) F(ImportExternalMemory, 10000) F(ExternalMemoryGetMappedBuffer, 10000)               \
+    F(DestroyExternalMemory, 10000) F(Array3DCreate, 3020) F(ArrayDestroy, 2000) F(TexObjectCreate, 5000)           \
+    F(TexObjectDestroy, 5000)
 // clang-format on
 
 namespace yoke::cuda {

@@ -7,6 +7,7 @@ Event::Event(CUcontext context, bool timed) : context_{context} {
 }
 
 Event::~Event() {
+    if (!owned_) return;
     const Current current{context_};
     cu.EventDestroy(event_);
 }

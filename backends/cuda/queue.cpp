@@ -2,7 +2,10 @@
 
 #include "cuda/buffer.hpp"
 #include "cuda/event.hpp"
+#include "cuda/image.hpp"
 #include "cuda/program.hpp"
+
+#include <optional>
 
 namespace yoke::cuda {
 namespace {
@@ -33,6 +36,7 @@ CommandQueue::CommandQueue(CUcontext context, bool profiling) : context_{context
 }
 
 CommandQueue::~CommandQueue() {
+    if (!owned_) return;
     const Current current{context_};
     cu.StreamDestroy(stream_);
 }
@@ -61,6 +65,12 @@ void CommandQueue::copy(const backend::Copy& copy) {
     check(cu.Memcpy3DAsync(&box, stream_), "copying a box");
 }
 
+void CommandQueue::copy_image(backend::Image& image, backend::Buffer& dense, const backend::ImageCopy& copy) {
+    const Current current{context_};
+    const CUDA_MEMCPY3D box = static_cast<Image&>(image).describe_copy(static_cast<Buffer&>(dense).address(), copy);
+    check(cu.Memcpy3DAsync(&box, stream_), "copying texels");
+}
+
 void CommandQueue::zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) {
     const Current current{context_};
     check(cu.MemsetD8Async(static_cast<Buffer&>(buffer).address() + offset, 0, bytes, stream_), "zeroing");
@@ -78,6 +88,7 @@ void CommandQueue::launch(backend::Kernel& kernel, const backend::Launch& launch
             case backend::Value::Kind::buffer:
                 pointers[i] = value.data != nullptr ? &value.as<Buffer>().address() : &null;
                 break;
+            case backend::Value::Kind::image: pointers[i] = &value.as<Image>().texture(); break;
             case backend::Value::Kind::local:
                 local_offsets[i] = local_bytes;
                 pointers[i] = &local_offsets[i];
@@ -85,6 +96,9 @@ void CommandQueue::launch(backend::Kernel& kernel, const backend::Launch& launch
                 break;
         }
     }
+    // An adopted stream may be the default one, which belongs to whichever context is current.
+    std::optional<Current> current;
+    if (!owned_) current.emplace(context_);
     const auto narrow = [](std::size_t size) { return static_cast<unsigned>(size); };
     check(cu.LaunchKernel(static_cast<Kernel&>(kernel).handle(), narrow(launch.groups[0]), narrow(launch.groups[1]),
                           narrow(launch.groups[2]), narrow(launch.local[0]), narrow(launch.local[1]),

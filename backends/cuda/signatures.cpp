@@ -1,6 +1,7 @@
 #include "cuda/signatures.hpp"
 
 #include <cxxabi.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
@@ -55,6 +56,14 @@ std::string_view unqualified(std::string_view type) {
 Parameter parameter_of(std::string_view declared, std::size_t size) {
     const std::string_view type = unqualified(declared);
     if (type.starts_with("yoke_local<")) return {Parameter::Kind::local, std::string{type}, size};
+    if (constexpr std::string_view prefix = "yoke_texture_"; type.starts_with(prefix)) {
+        const std::size_t open = type.find('<');
+        const std::string_view component = type.substr(open + 1, type.size() - open - 2);
+        return {Parameter::Kind::texture,
+                fmt::format("TEXTURE_{}({})", type.substr(prefix.size(), open - prefix.size()),
+                            component == "unsigned int" ? "uint" : component),
+                size};
+    }
     if (type.ends_with('*')) {
         return {Parameter::Kind::pointer, std::string{unqualified(type.substr(0, type.size() - 1))}, size};
     }
@@ -119,6 +128,10 @@ backend::Signature signature_of(const std::string& symbol, const std::vector<std
         signature.parameters.push_back(declared.types.size() == parameter_sizes.size()
                                            ? parameter_of(declared.types[i], parameter_sizes[i])
                                            : Parameter{.size = parameter_sizes[i]});
+        Parameter& parameter = signature.parameters.back();
+        parameter.or_texture = parameter.kind == Parameter::Kind::unknown
+                                   ? parameter.size == sizeof(std::uint64_t)
+                                   : parameter.kind == Parameter::Kind::value && parameter.type == "unsigned long long";
     }
     return signature;
 }

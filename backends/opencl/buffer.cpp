@@ -1,6 +1,9 @@
 #include "opencl/buffer.hpp"
 
 #include "opencl/context.hpp"
+#include "vulkan/memory.hpp"
+
+#include <cstdlib>
 
 namespace yoke::opencl {
 namespace {
@@ -10,9 +13,9 @@ void check_allocation(cl_int status) {
     check(exhausted ? CL_MEM_OBJECT_ALLOCATION_FAILURE : status, "allocating memory");
 }
 
-cl::Buffer create(const Context& context, cl_mem_flags flags, std::size_t bytes) {
+cl::Buffer create(const Context& context, cl_mem_flags flags, std::size_t bytes, void* host = nullptr) {
     cl_int status = CL_SUCCESS;
-    cl::Buffer memory{context.handle(), flags, bytes, nullptr, &status};
+    cl::Buffer memory{context.handle(), flags, bytes, host, &status};
     check_allocation(status);
     return memory;
 }
@@ -41,6 +44,73 @@ std::unique_ptr<Buffer> allocate_pinned(const Context& context, std::size_t byte
     });
 }
 
+/// A buffer over an SVM pointer is the same memory, so commands and kernels need not know that it is SVM.
+cl::Buffer alias(const Context& context, const std::shared_ptr<void>& host, std::size_t bytes) {
+    if (!host) check_allocation(CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    return create(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, host.get());
+}
+
+std::shared_ptr<void> allocate_svm(const Context& context, bool fine, std::size_t bytes) {
+    const cl_svm_mem_flags flags = CL_MEM_READ_WRITE | (fine ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0);
+    return {clSVMAlloc(context.handle()(), flags, bytes, 0), [&context](void* svm) {
+                if (svm != nullptr) clSVMFree(context.handle()(), svm);
+            }};
+}
+
+/// Memory that the host and the device can both use at any time.
+std::unique_ptr<Buffer> allocate_coherent(const Context& context, std::size_t bytes) {
+    constexpr std::size_t page = 4096;
+    void* ordinary = nullptr;
+    const bool svm = context.device().shared_memory() == SharedMemory::fine;
+    if (!svm && posix_memalign(&ordinary, page, bytes) != 0) ordinary = nullptr;
+    const std::shared_ptr<void> host =
+        svm ? allocate_svm(context, true, bytes) : std::shared_ptr<void>{ordinary, std::free};
+    return std::make_unique<Buffer>(alias(context, host, bytes), host.get(), [host] {});
+}
+
+/// Coarse-grained SVM, which is the host's only while it is mapped.
+class CoarseBuffer final : public Buffer {
+public:
+    CoarseBuffer(const Context& context, const std::shared_ptr<void>& svm, std::size_t bytes)
+        : Buffer{alias(context, svm, bytes), svm.get(), [svm] {}}, queue_{context.service_queue()}, bytes_{bytes} {}
+
+    void begin_host_access() override {
+        check(clEnqueueSVMMap(queue_(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, host(), bytes_, 0, nullptr, nullptr),
+              "mapping shared memory");
+    }
+
+    void end_host_access() override {
+        check(clEnqueueSVMUnmap(queue_(), host(), 0, nullptr, nullptr), "unmapping shared memory");
+        check_work(queue_.finish(), "unmapping shared memory");
+    }
+
+private:
+    const cl::CommandQueue& queue_;
+    std::size_t bytes_;
+};
+
+std::unique_ptr<Buffer> import_from_vulkan(const Context& context, std::size_t bytes) {
+    const vulkan::Allocation allocation{context.device().uuid().value_or(backend::Uuid{}), bytes};
+    vulkan::Descriptor descriptor = allocation.export_descriptor();
+    const std::array<cl_mem_properties, 3> properties{CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
+                                                      static_cast<cl_mem_properties>(descriptor.number()), 0};
+    cl_int status = CL_SUCCESS;
+    cl::Buffer memory{clCreateBufferWithProperties(context.handle()(), properties.data(), CL_MEM_READ_WRITE,
+                                                   allocation.size(), nullptr, &status)};
+    check(status, "importing Vulkan memory");
+    descriptor.imported();
+
+    // Vulkan runs no command on the memory, so OpenCL acquires it once and for all.
+    const auto acquire =
+        reinterpret_cast<clEnqueueAcquireExternalMemObjectsKHR_fn>(clGetExtensionFunctionAddressForPlatform(
+            context.device().platform()(), "clEnqueueAcquireExternalMemObjectsKHR"));
+    if (acquire != nullptr) {
+        check(acquire(context.service_queue()(), 1, &memory(), 0, nullptr, nullptr), "acquiring Vulkan memory");
+        check_work(context.service_queue().finish(), "acquiring Vulkan memory");
+    }
+    return std::make_unique<Buffer>(std::move(memory), allocation.host(), [allocation] {});
+}
+
 }  // namespace
 
 Buffer::~Buffer() {
@@ -49,7 +119,16 @@ Buffer::~Buffer() {
 }
 
 std::unique_ptr<Buffer> allocate(const Context& context, Memory memory, std::size_t bytes) {
-    return memory == Memory::pinned ? allocate_pinned(context, bytes) : allocate_device(context, bytes);
+    switch (memory) {
+        case Memory::pinned: return allocate_pinned(context, bytes);
+        case Memory::mapped:
+            return context.device().coherent_with_host() ? allocate_coherent(context, bytes)
+                                                         : import_from_vulkan(context, bytes);
+        case Memory::shared:
+            if (context.device().shared_memory() == SharedMemory::fine) return allocate_coherent(context, bytes);
+            return std::make_unique<CoarseBuffer>(context, allocate_svm(context, false, bytes), bytes);
+        default: return allocate_device(context, bytes);
+    }
 }
 
 }  // namespace yoke::opencl

@@ -12,13 +12,14 @@ namespace yoke::opencl {
 
 class Context;
 
-class Buffer final : public backend::Buffer {
+class Buffer : public backend::Buffer {
 public:
-    /// `release`, if any, runs once this object has let go of `memory`.
+    /// `release`, if any, runs once this object has let go of `memory`. What it holds lives until then.
     Buffer(cl::Buffer memory, void* host, std::function<void()> release) noexcept
         : memory_{std::move(memory)}, host_{static_cast<std::byte*>(host)}, release_{std::move(release)} {}
     ~Buffer() override;
 
+    [[nodiscard]] void* native() const noexcept override { return memory_(); }
     [[nodiscard]] std::byte* host() const noexcept override { return host_; }
     [[nodiscard]] const cl::Buffer& handle() const noexcept { return memory_; }
 

@@ -3,6 +3,7 @@
 #include "backend/fail.hpp"
 #include "opencl/buffer.hpp"
 #include "opencl/compiler.hpp"
+#include "opencl/image.hpp"
 #include "opencl/program.hpp"
 #include "opencl/queue.hpp"
 
@@ -16,10 +17,21 @@ cl::Context open_context(const Device& device) {
     return context;
 }
 
+cl::Context adopt_context(const Device& device, cl_context adopted) {
+    cl::Context context{adopted, true};
+    const auto devices = query<std::vector<cl::Device>>(context, CL_CONTEXT_DEVICES);
+    // Binaries and build logs are asked for by position, so the device must be the only one.
+    if (devices.size() != 1 || devices.front()() != device.handle()()) fail("the context is not for this device alone");
+    return context;
+}
+
 }  // namespace
 
-Context::Context(const Device& device)
-    : device_{device}, context_{open_context(device)}, service_queue_{open_queue(false)} {}
+Context::Context(const Device& device, cl_context adopted)
+    : device_{device},
+      context_{adopted != nullptr ? adopt_context(device, adopted) : open_context(device)},
+      service_queue_{open_queue(false)},
+      interop_{context_, device.handle()} {}
 
 cl::CommandQueue Context::open_queue(bool profiling) const {
     cl_int status = CL_SUCCESS;
@@ -51,6 +63,10 @@ std::unique_ptr<backend::Program> Context::load(const backend::Binary& binary) {
     check(status, "loading a program");
     check(program.build(std::vector{device_.handle()}, binary.load_flags.c_str()), "loading a program");
     return std::make_unique<Program>(std::move(program), device_);
+}
+
+std::unique_ptr<backend::Image> Context::create_image(const backend::ImageDescription& description) {
+    return std::make_unique<Image>(context_, description);
 }
 
 backend::Build Context::import(std::string_view /*image*/) {

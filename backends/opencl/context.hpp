@@ -3,12 +3,14 @@
 #include "backend/context.hpp"
 #include "opencl/api.hpp"
 #include "opencl/device.hpp"
+#include "opencl/interop.hpp"
 
 namespace yoke::opencl {
 
 class Context final : public backend::Context {
 public:
-    explicit Context(const Device& device);
+    /// Makes a context, unless one is adopted.
+    Context(const Device& device, cl_context adopted);
 
     [[nodiscard]] std::unique_ptr<backend::Buffer> allocate(Memory memory, std::size_t bytes) override;
     [[nodiscard]] std::unique_ptr<backend::CommandQueue> create_queue(bool profiling) override;
@@ -16,6 +18,9 @@ public:
     [[nodiscard]] backend::Build compile(const backend::Source& source) override;
     [[nodiscard]] std::unique_ptr<backend::Program> load(const backend::Binary& binary) override;
     [[nodiscard]] backend::Build import(std::string_view image) override;
+    [[nodiscard]] std::unique_ptr<backend::Image> create_image(const backend::ImageDescription& description) override;
+    [[nodiscard]] backend::Interop* interop() noexcept override { return &interop_; }
+    [[nodiscard]] void* native() const noexcept override { return context_(); }
 
     [[nodiscard]] const Device& device() const noexcept { return device_; }
     [[nodiscard]] const cl::Context& handle() const noexcept { return context_; }
@@ -29,6 +34,7 @@ private:
     const Device& device_;
     cl::Context context_;
     cl::CommandQueue service_queue_;
+    Interop interop_;
 };
 
 }  // namespace yoke::opencl

@@ -1,10 +1,11 @@
 #include "opencl/device.hpp"
 
+#include "backend/fail.hpp"
 #include "opencl/context.hpp"
-
-#include <fmt/core.h>
+#include "vulkan/memory.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace yoke::opencl {
 namespace {
@@ -24,7 +25,40 @@ Device::Device(cl::Platform platform, cl::Device device, std::size_t position)
     : platform_{std::move(platform)},
       device_{std::move(device)},
       position_{position},
-      extensions_{" " + trimmed(query<std::string>(device_, CL_DEVICE_EXTENSIONS)) + " "} {}
+      extensions_{" " + trimmed(query<std::string>(device_, CL_DEVICE_EXTENSIONS)) + " "},
+      shared_memory_{choose_shared_memory()} {}
+
+bool Device::has_host_memory() const {
+    return query<cl_bool>(device_, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
+}
+
+SharedMemory Device::choose_shared_memory() const {
+    // Before OpenCL 2.0 the query fails, and leaves the 0.
+    cl_device_svm_capabilities svm = 0;
+    device_.getInfo(CL_DEVICE_SVM_CAPABILITIES, &svm);
+    if ((svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) == 0) return SharedMemory::none;
+
+    // On a discrete GPU fine-grained memory lives on the host, where kernels reach it slowly.
+    const char* variable = std::getenv("YOKE_OPENCL_SVM");
+    const std::string wanted = trimmed(variable != nullptr ? variable : "");
+    if (!wanted.empty() && wanted != "fine" && wanted != "coarse")
+        fail("YOKE_OPENCL_SVM is '{}', not coarse or fine", wanted);
+    const bool fine = wanted.empty() ? has_host_memory() : wanted == "fine";
+    return fine && (svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) != 0 ? SharedMemory::fine : SharedMemory::coarse;
+}
+
+bool Device::coherent_with_host() const {
+    return is_cpu() || (has_host_memory() && shared_memory_ == SharedMemory::fine);
+}
+
+MappedMemory Device::mapped_memory() const {
+    if (coherent_with_host()) return {MappedMemory::Kind::host};
+    const std::optional<backend::Uuid> id = uuid();
+    if (!id || !has_extension("cl_khr_external_memory_opaque_fd")) {
+        return {.reason = "its driver lacks cl_khr_external_memory_opaque_fd or cl_khr_device_uuid"};
+    }
+    return vulkan::mapped_memory(*id);
+}
 
 bool Device::has_extension(std::string_view name) const {
     return extensions_.find(fmt::format(" {} ", name)) != std::string::npos;
@@ -57,11 +91,17 @@ DeviceLimits Device::limits() const {
     local.resize(3, 1);
     // OpenCL has no query for the number of work-groups. NVIDIA's hardware has the same limits as under CUDA.
     const std::int64_t groups_in_y_and_z = is_nvidia() ? 65535 : INT32_MAX;
-    return {.work_group_size = to_limit(query<std::size_t>(device_, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+    const auto size = [this](cl_device_info name) { return to_limit(query<std::size_t>(device_, name)); };
+    return {.work_group_size = size(CL_DEVICE_MAX_WORK_GROUP_SIZE),
             .local_size = {to_limit(local[0]), to_limit(local[1]), to_limit(local[2])},
             .groups = {INT32_MAX, groups_in_y_and_z, groups_in_y_and_z},
             .local_memory = query<cl_ulong>(device_, CL_DEVICE_LOCAL_MEM_SIZE),
-            .allocation = query<cl_ulong>(device_, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
+            .allocation = query<cl_ulong>(device_, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+            .texture_side = {size(CL_DEVICE_IMAGE2D_MAX_WIDTH),
+                             std::min(size(CL_DEVICE_IMAGE2D_MAX_WIDTH), size(CL_DEVICE_IMAGE2D_MAX_HEIGHT)),
+                             std::min({size(CL_DEVICE_IMAGE3D_MAX_WIDTH), size(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
+                                       size(CL_DEVICE_IMAGE3D_MAX_DEPTH)})},
+            .texture_layers = size(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE)};
 }
 
 std::string Device::unusable_reason() const {
@@ -90,7 +130,9 @@ DeviceInfo Device::describe() const {
         .cache_size = query<cl_ulong>(device_, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
         .limits = limits(),
         .capabilities = {.float64 = has_extension("cl_khr_fp64"),
-                         .host_memory = query<cl_bool>(device_, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE},
+                         .host_memory = has_host_memory(),
+                         .textures = query<cl_bool>(device_, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE,
+                         .shared_memory = shared_memory_},
         .unusable_reason = unusable_reason(),
     };
 }
@@ -104,8 +146,8 @@ std::optional<std::size_t> Device::free_memory() const {
     return kibibytes.front() * 1024;
 }
 
-std::unique_ptr<backend::Context> Device::create_context() const {
-    return std::make_unique<Context>(*this);
+std::unique_ptr<backend::Context> Device::create_context(void* native) const {
+    return std::make_unique<Context>(*this, static_cast<cl_context>(native));
 }
 
 }  // namespace yoke::opencl

@@ -15,7 +15,8 @@ public:
 
     [[nodiscard]] DeviceInfo describe() const override;
     [[nodiscard]] std::optional<std::size_t> free_memory() const override;
-    [[nodiscard]] std::unique_ptr<backend::Context> create_context() const override;
+    [[nodiscard]] std::unique_ptr<backend::Context> create_context(void* native) const override;
+    [[nodiscard]] MappedMemory mapped_memory() const override;
 
     [[nodiscard]] const cl::Device& handle() const noexcept { return device_; }
     [[nodiscard]] const cl::Platform& platform() const noexcept { return platform_; }
@@ -23,8 +24,14 @@ public:
     [[nodiscard]] bool is_nvidia() const { return has_extension("cl_nv_device_attribute_query"); }
     [[nodiscard]] bool is_cpu() const;
     [[nodiscard]] std::optional<backend::Uuid> uuid() const;
+    [[nodiscard]] SharedMemory shared_memory() const noexcept { return shared_memory_; }
+
+    /// Whether the device's memory is the host's, and each sees the other's writes without a command.
+    [[nodiscard]] bool coherent_with_host() const;
 
 private:
+    [[nodiscard]] bool has_host_memory() const;
+    [[nodiscard]] SharedMemory choose_shared_memory() const;
     [[nodiscard]] int simd_group_size() const;
     [[nodiscard]] DeviceLimits limits() const;
     [[nodiscard]] std::string unusable_reason() const;
@@ -33,6 +40,7 @@ private:
     cl::Device device_;
     std::size_t position_;
     std::string extensions_;
+    SharedMemory shared_memory_;
 };
 
 }  // namespace yoke::opencl

@@ -9,6 +9,7 @@ class Event final : public backend::Event {
 public:
     explicit Event(cl::Event event) noexcept : event_{std::move(event)} {}
 
+    [[nodiscard]] void* native() const noexcept override { return event_(); }
     void wait() override;
     [[nodiscard]] bool done() override;
     [[nodiscard]] double seconds_since(backend::Event& earlier) override;

@@ -2,12 +2,14 @@
 
 #include "backend/fail.hpp"
 #include "opencl/buffer.hpp"
+#include "opencl/image.hpp"
 
 #include <sstream>
 
 namespace yoke::opencl {
 
-Kernel::Kernel(cl::Kernel kernel, const Device& device) : kernel_{std::move(kernel)} {
+Kernel::Kernel(cl::Kernel kernel, const backend::Signature& signature, const Device& device)
+    : kernel_{std::move(kernel)}, parameters_{signature.parameters} {
     const auto ask = [&]<typename T>(cl_kernel_work_group_info name, T answer) {
         check(kernel_.getWorkGroupInfo(device.handle(), name, &answer), "querying a kernel");
         return answer;
@@ -29,10 +31,16 @@ void Kernel::launch(cl_command_queue queue, const backend::Launch& launch) {
     const auto set = [&](std::size_t size, const void* value) {
         check(clSetKernelArg(kernel_(), index++, size, value), "setting a kernel's argument");
     };
-    for (const backend::Value& value : launch.arguments) {
+    for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+        const backend::Value& value = launch.arguments[i];
         if (value.kind == backend::Value::Kind::buffer) {
             cl_mem memory = value.data != nullptr ? value.as<Buffer>().handle()() : nullptr;
             set(sizeof(cl_mem), &memory);
+        } else if (value.kind == backend::Value::Kind::image) {
+            cl_mem memory = value.as<Image>().memory();
+            cl_sampler sampler = value.as<Image>().sampler();
+            set(sizeof(cl_mem), &memory);
+            if (parameters_[i].with_sampler) set(sizeof(cl_sampler), &sampler);
         } else {
             set(value.size, value.data);
         }
@@ -62,7 +70,7 @@ cl::Kernel create_kernel(const cl::Program& program, const std::string& name) {
 }
 
 std::unique_ptr<backend::Kernel> Program::kernel(const backend::Signature& signature) {
-    return std::make_unique<Kernel>(create_kernel(program_, signature.symbol), device_);
+    return std::make_unique<Kernel>(create_kernel(program_, signature.symbol), signature, device_);
 }
 
 backend::Symbol Program::symbol(const std::string& name) {

@@ -11,13 +11,14 @@ namespace yoke::opencl {
 
 class Kernel final : public backend::Kernel {
 public:
-    Kernel(cl::Kernel kernel, const Device& device);
+    Kernel(cl::Kernel kernel, const backend::Signature& signature, const Device& device);
 
     [[nodiscard]] backend::KernelLimits limits() const override { return limits_; }
     void launch(cl_command_queue queue, const backend::Launch& launch);
 
 private:
     cl::Kernel kernel_;
+    std::vector<backend::Parameter> parameters_;
     backend::KernelLimits limits_;
     std::mutex mutex_;  // The arguments are state of the kernel, from the first that is set until the enqueue.
 };

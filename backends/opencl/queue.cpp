@@ -2,6 +2,7 @@
 
 #include "opencl/buffer.hpp"
 #include "opencl/event.hpp"
+#include "opencl/image.hpp"
 #include "opencl/program.hpp"
 
 #include <algorithm>
@@ -74,6 +75,16 @@ void CommandQueue::copy(const backend::Copy& copy) {
         }
         this->copy(*part);
     }
+}
+
+void CommandQueue::copy_image(backend::Image& image, backend::Buffer& dense, const backend::ImageCopy& copy) {
+    cl_mem texels = static_cast<Image&>(image).memory();
+    cl_mem buffer = static_cast<Buffer&>(dense).handle()();
+    const std::size_t* origin = copy.origin.data();
+    const std::size_t* extent = copy.extent.data();
+    check(copy.to_image ? clEnqueueCopyBufferToImage(queue_(), buffer, texels, 0, origin, extent, 0, nullptr, nullptr)
+                        : clEnqueueCopyImageToBuffer(queue_(), texels, buffer, origin, extent, 0, 0, nullptr, nullptr),
+          "copying texels");
 }
 
 void CommandQueue::zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) {

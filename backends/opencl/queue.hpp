@@ -9,6 +9,8 @@ class CommandQueue final : public backend::CommandQueue {
 public:
     explicit CommandQueue(cl::CommandQueue queue) noexcept : queue_{std::move(queue)} {}
 
+    [[nodiscard]] void* native() const noexcept override { return queue_(); }
+    void copy_image(backend::Image& image, backend::Buffer& dense, const backend::ImageCopy& copy) override;
     void copy(const backend::Copy& copy) override;
     void zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) override;
     void launch(backend::Kernel& kernel, const backend::Launch& launch) override;

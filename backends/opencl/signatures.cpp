@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace yoke::opencl {
 namespace {
 
@@ -28,7 +30,13 @@ Parameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
     const auto space = argument_info<cl_uint>(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
     const auto access = argument_info<cl_uint>(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
     const bool starred = parameter.type.ends_with('*');
-    if (!starred && (access != CL_KERNEL_ARG_ACCESS_NONE || parameter.type == "sampler_t")) {
+    constexpr std::array<std::string_view, 4> image_types{"image1d_t", "image2d_t", "image3d_t", "image2d_array_t"};
+    const auto geometry =
+        static_cast<std::size_t>(std::ranges::find(image_types, parameter.type) - image_types.begin());
+    if (geometry < image_types.size() && access == CL_KERNEL_ARG_ACCESS_READ_ONLY) {
+        parameter.kind = Parameter::Kind::texture;
+        parameter.type = fmt::format("TEXTURE_{}(", backend::geometry_names[geometry]);
+    } else if (!starred && (access != CL_KERNEL_ARG_ACCESS_NONE || parameter.type == "sampler_t")) {
         parameter.kind = Parameter::Kind::unsupported;
     } else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
         parameter.kind = Parameter::Kind::local;
@@ -40,6 +48,19 @@ Parameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
         parameter.type = starred ? parameter.type.substr(0, parameter.type.find_last_not_of("* ") + 1) : "void";
     }
     return parameter;
+}
+
+/// A sampler that follows an image is the same argument. The portable dialect names it after the component type.
+void add_parameter(std::vector<Parameter>& parameters, Parameter next) {
+    if (next.type != "sampler_t" || parameters.empty() || parameters.back().kind != Parameter::Kind::texture ||
+        parameters.back().with_sampler) {
+        parameters.push_back(std::move(next));
+        return;
+    }
+    Parameter& texture = parameters.back();
+    texture.with_sampler = true;
+    const std::string prefix = texture.name + "_yoke_";
+    if (next.name.starts_with(prefix)) texture.type += next.name.substr(prefix.size()) + ")";
 }
 
 bool needs_probe(const Parameter& parameter) {
@@ -113,7 +134,8 @@ std::vector<backend::Signature> signatures_of(const Context& context, const cl::
         const cl::Kernel kernel = create_kernel(program, name);
         backend::Signature& signature = signatures.emplace_back(backend::Signature{name, name});
         const auto count = query<cl_uint>(kernel, CL_KERNEL_NUM_ARGS);
-        for (cl_uint index = 0; index < count; ++index) signature.parameters.push_back(parameter_of(kernel, index));
+        for (cl_uint index = 0; index < count; ++index)
+            add_parameter(signature.parameters, parameter_of(kernel, index));
     }
 
     std::vector<Parameter*> unresolved;

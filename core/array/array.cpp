@@ -89,7 +89,7 @@ bool Array::contiguous() const noexcept {
 
 void Array::require(DType dtype, Reader reader) const {
     if (dtype != dtype_) fail("the array's dtype is {}, not {}", dtype_.name(), dtype.name());
-    if (reader == Reader::device ? !on_device(memory()) : memory() == Memory::device) {
+    if (reader == Reader::device ? !on_device(memory()) : memory() == Memory::device || memory() == Memory::shared) {
         fail("a {} cannot be in {} memory", reader == Reader::device ? "DeviceArray" : "HostArray", name(memory()));
     }
 }

@@ -1,6 +1,7 @@
 // NumPy's basic indexing.
 #include <yoke/array.hpp>
 
+#include "array/layout.hpp"
 #include "backend/fail.hpp"
 
 #include <algorithm>
@@ -93,6 +94,21 @@ Array Array::permute(const Shape& axes) const {
         fail("{} is not a permutation of the axes of an array of shape {}", axes.to_string(), shape_.to_string());
     }
     return result.shape_ == shape_ && result.strides_ == strides_ ? *this : result;
+}
+
+Array Array::broadcast_to(const Shape& shape) const {
+    detail::checked_bytes(shape, dtype_);
+    Array result{buffer_, dtype_, shape, {}, offset_};
+    bool fits = shape.rank() >= rank();
+    for (std::size_t axis = 0; fits && axis < shape.rank(); ++axis) {
+        const bool is_new = axis + rank() < shape.rank();
+        const std::size_t own = axis + rank() - shape.rank();
+        const bool repeats = is_new || shape_[own] == 1;
+        fits = repeats || shape_[own] == shape[axis];
+        result.strides_.push_back(repeats ? 0 : strides_[own]);
+    }
+    if (!fits) fail("cannot broadcast the shape {} to {}", shape_.to_string(), shape.to_string());
+    return shape == shape_ ? *this : result;
 }
 
 }  // namespace yoke::inline v1

@@ -17,6 +17,10 @@ public:
 
     /// The largest power of two, up to `vector_alignment`, that divides the device's address for the memory.
     [[nodiscard]] virtual std::size_t alignment() const noexcept { return vector_alignment; }
+
+    /// Hand shared memory, on which no work is pending, to the host and back. Both are done on return.
+    virtual void begin_host_access() {}
+    virtual void end_host_access() {}
 };
 
 }  // namespace yoke::inline v1::backend

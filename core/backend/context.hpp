@@ -1,7 +1,9 @@
 #pragma once
 
 #include "backend/buffer.hpp"
+#include "backend/image.hpp"
 #include "backend/interface.hpp"
+#include "backend/interop.hpp"
 #include "backend/program.hpp"
 #include "backend/queue.hpp"
 #include "backend/source.hpp"
@@ -17,7 +19,7 @@ namespace yoke::inline v1::backend {
 
 class Context : public Interface {
 public:
-    /// `bytes` is not 0. Throws OutOfMemory now rather than at first use.
+    /// `bytes` is not 0, and the device has this kind of memory. Throws OutOfMemory now rather than at first use.
     [[nodiscard]] virtual std::unique_ptr<Buffer> allocate(Memory memory, std::size_t bytes) = 0;
 
     [[nodiscard]] virtual std::unique_ptr<CommandQueue> create_queue(bool profiling) = 0;
@@ -32,6 +34,14 @@ public:
 
     /// Loads what the vendor's own tools made. The image may be anything.
     [[nodiscard]] virtual Build import(std::string_view image) = 0;
+
+    /// Only for a device that has textures.
+    [[nodiscard]] virtual std::unique_ptr<Image> create_image(const ImageDescription& /*description*/) {
+        return nullptr;
+    }
+
+    /// Null if the backend cannot adopt objects.
+    [[nodiscard]] virtual Interop* interop() noexcept { return nullptr; }
 
     /// Make this the thread's current context, and undo that, where the vendor API has such a thing.
     virtual void push() {}

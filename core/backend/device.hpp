@@ -18,13 +18,17 @@ namespace yoke::inline v1::backend {
 /// Lives until the process ends.
 class Device : public Interface {
 public:
-    /// Core calls it once, and fills in `backend`.
+    /// Core calls it once, and fills in `backend` and `mapped_memory`.
     [[nodiscard]] virtual DeviceInfo describe() const = 0;
 
     /// Empty if the driver cannot tell.
     [[nodiscard]] virtual std::optional<std::size_t> free_memory() const = 0;
 
-    [[nodiscard]] virtual std::unique_ptr<Context> create_context() const = 0;
+    /// Core calls it at most once.
+    [[nodiscard]] virtual MappedMemory mapped_memory() const { return {.reason = "its backend has none"}; }
+
+    /// Wraps `native`, unless that is null.
+    [[nodiscard]] virtual std::unique_ptr<Context> create_context(void* native) const = 0;
 };
 
 using Uuid = std::array<std::uint8_t, 16>;

@@ -12,6 +12,9 @@ public:
     Interface(const Interface&) = delete;
     Interface& operator=(const Interface&) = delete;
     virtual ~Interface() = default;
+
+    /// The driver's own handle, where users can have it.
+    [[nodiscard]] virtual void* native() const noexcept { return nullptr; }
 };
 
 }  // namespace yoke::inline v1::backend

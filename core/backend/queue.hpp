@@ -2,6 +2,7 @@
 
 #include "backend/buffer.hpp"
 #include "backend/event.hpp"
+#include "backend/image.hpp"
 #include "backend/interface.hpp"
 #include "backend/program.hpp"
 
@@ -41,10 +42,10 @@ struct Copy {
 
 /// One argument. It has no initialisers, so that an array of them on the stack costs nothing.
 struct Value {
-    enum class Kind : std::uint8_t { bytes, buffer, local };
+    enum class Kind : std::uint8_t { bytes, buffer, image, local };
 
     Kind kind;
-    const void* data;  ///< The bytes, or the Buffer as an Interface, which is null for an absent or empty array.
+    const void* data;  ///< The bytes, or the Buffer or Image as an Interface. Null for an absent or empty array.
     std::size_t size;  ///< Of the bytes, or of the local memory.
 
     /// The backend's own object, for a value that is one.
@@ -66,6 +67,9 @@ public:
     virtual void copy(const Copy& copy) = 0;
     virtual void zero(Buffer& buffer, std::size_t offset, std::size_t bytes) = 0;
     virtual void launch(Kernel& kernel, const Launch& launch) = 0;
+
+    /// Only for a backend whose devices have textures.
+    virtual void copy_image(Image& /*image*/, Buffer& /*dense*/, const ImageCopy& /*copy*/) {}
 
     /// The event completes without any further call on the queue.
     [[nodiscard]] virtual std::unique_ptr<Event> marker() = 0;

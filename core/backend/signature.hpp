@@ -16,12 +16,16 @@ namespace yoke::inline v1::backend {
 
 struct Parameter {
     /// `unknown` is a pointer or a value, of which only the size is known.
-    enum class Kind : std::uint8_t { value, pointer, local, unknown, unsupported };
+    enum class Kind : std::uint8_t { value, pointer, local, texture, unknown, unsupported };
 
     Kind kind = Kind::unknown;
-    std::string type{};    ///< Of the value or the pointee, with typedefs resolved and no qualifiers.
-    std::size_t size = 0;  ///< Bytes in a value, or 0 if the compiler does not say.
-    std::string name{};    ///< Empty if the compiler does not say.
+    /// Of the value or the pointee, with typedefs resolved and no qualifiers.
+    /// For a texture, "TEXTURE_2D(float)", or just "TEXTURE_2D(" if any component type will do.
+    std::string type{};
+    std::size_t size = 0;       ///< Bytes in a value, or 0 if the compiler does not say.
+    std::string name{};         ///< Empty if the compiler does not say.
+    bool or_texture = false;    ///< Whether a value's type is also that of the vendor's texture handles.
+    bool with_sampler = false;  ///< Whether a texture's sampler is a parameter of its own, next after this one.
 };
 
 struct Signature {

@@ -13,12 +13,19 @@ using namespace detail;
 
 namespace {
 
+void require_no_host_access(const Array& array) {
+    if (Access::state(array.buffer()).host_turns() != 0)
+        fail("the array is shared memory whose host access is still open");
+}
+
 void require_writable(const Array& dest) {
+    require_no_host_access(dest);
     if (!Access::state(dest.buffer()).writable()) fail("cannot write to an array that borrows const memory");
-    // Each byte is written once if every axis steps over all of the smaller ones. Only borrowed strides can fail.
+    // Each byte is written once if every axis steps over all of the smaller ones. Only borrowed or broadcast strides
+    // fail.
     if (dest.size() != 0 && !is_shift(simplify(region_of(dest, dest), End::dest))) {
-        fail("cannot write to an array of shape {} whose strides {} interleave its elements", dest.shape().to_string(),
-             dest.strides().to_string());
+        fail("cannot write to an array of shape {} whose strides {} repeat or interleave its elements",
+             dest.shape().to_string(), dest.strides().to_string());
     }
 }
 
@@ -56,6 +63,7 @@ void CommandQueue::copy(const Array& src, const Array& dest) const {
     if (src.dtype() != dest.dtype()) {
         fail("cannot copy an array of dtype {} to one of dtype {}", src.dtype().name(), dest.dtype().name());
     }
+    require_no_host_access(src);
     require_writable(dest);
     state_->context()->health().require();
     if (src.size() != 0) transfer(*this, src.buffer(), dest.buffer(), region_of(src, dest));

@@ -3,6 +3,7 @@
 #include "copy/host_copy.hpp"
 #include "copy/transfer.hpp"
 #include "memory/buffer_state.hpp"
+#include "support/access.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -54,7 +55,7 @@ void enqueue_piece(const CommandQueue& queue, const Buffer& src, const Buffer& d
 /// A queue that can reach the buffer, once all work on the buffer elsewhere has ended.
 CommandQueue queue_for(const Buffer& buffer, const CommandQueue& queue) {
     if (place_of(buffer, queue) != Place::foreign) return queue;
-    wait_for_uses(buffer);
+    Access::state(buffer).wait();
     return CommandQueue{buffer.context()};
 }
 
@@ -63,7 +64,7 @@ CommandQueue queue_for(const Buffer& buffer, const CommandQueue& queue) {
 void staged_upload(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {
     const Ring ring{queue.context(), region, ring_depth};
     for (std::int64_t piece = 0; piece < ring.pieces(); ++piece) {
-        wait_for_uses(ring.chunk(piece));
+        Access::state(ring.chunk(piece)).wait();
         copy_on_host(src.host().data(), ring.chunk(piece).host().data(), ring.into_chunk(piece));
         enqueue_piece(queue, ring.chunk(piece), dest, ring.out_of_chunk(piece));
     }
@@ -77,7 +78,7 @@ void staged_download(const CommandQueue& queue, const Buffer& src, const Buffer&
         for (; requested < std::min(piece + ring.depth(), ring.pieces()); ++requested) {
             enqueue_piece(queue, src, ring.chunk(requested), ring.into_chunk(requested));
         }
-        wait_for_uses(ring.chunk(piece));
+        Access::state(ring.chunk(piece)).wait();
         copy_on_host(ring.chunk(piece).host().data(), dest.host().data(), ring.out_of_chunk(piece));
     }
 }

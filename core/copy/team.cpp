@@ -3,17 +3,15 @@
 #include "backend/fail.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
+#include "support/thread.hpp"
 
-#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
-#include <csignal>
 #include <mutex>
-#include <system_error>
 #include <thread>
 
 namespace yoke::inline v1::detail {
@@ -47,22 +45,11 @@ struct Job {
 class Team {
 public:
     explicit Team(int threads) {
-        // Signals are for the application's own threads.
-        sigset_t every;
-        sigset_t previous;
-        sigfillset(&every);
-        for (const int fault : {SIGSEGV, SIGBUS}) sigdelset(&every, fault);
-        pthread_sigmask(SIG_SETMASK, &every, &previous);
         try {
-            for (int i = 1; i < threads; ++i) {
-                std::thread thread{[this] { help(); }};
-                pthread_setname_np(thread.native_handle(), "yoke-staging");
-                thread.detach();
-            }
-        } catch (const std::system_error& error) {
-            log(Level::warn, "cannot start all staging threads: {}", error.what());
+            for (int i = 1; i < threads; ++i) start_background_thread("yoke-staging", [this] { help(); });
+        } catch (const Error& error) {
+            log(Level::warn, "{}", error.what());
         }
-        pthread_sigmask(SIG_SETMASK, &previous, nullptr);
     }
 
     void run(Job& job) {

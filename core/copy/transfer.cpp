@@ -107,19 +107,12 @@ Place place_of(const Buffer& buffer, const CommandQueue& queue) {
     return own ? Place::pinned : Place::pageable;
 }
 
-void wait_for_uses(const Buffer& buffer) {
-    const BufferState& state = Access::state(buffer);
-    if (state.block() == nullptr) return;
-    state.block()->wait();
-    state.context()->health().require();
-}
-
 void transfer(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {
     const Route route = route_of(queue, src, dest, region);
     const Plan plan = plan_copy(region, route);
     log(Level::trace, "copy of {} bytes: {}", region.bytes(), name(plan.path));
-    if (route.src == Place::pageable) wait_for_uses(src);
-    if (route.dest == Place::pageable) wait_for_uses(dest);
+    if (route.src == Place::pageable) Access::state(src).wait();
+    if (route.dest == Place::pageable) Access::state(dest).wait();
 
     switch (plan.path) {
         case Path::flat:
@@ -142,7 +135,7 @@ void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& re
     const Region simple = simplify(region, End::dest);
     const Place place = place_of(dest, queue);
     if (place == Place::pageable) {
-        wait_for_uses(dest);
+        Access::state(dest).wait();
         zero_on_host(dest.host().data(), simple);
     } else if (place == Place::pinned) {
         // The device writes the zeros, so that they land in the queue's order without the host waiting.

@@ -21,7 +21,4 @@ void transfer(const CommandQueue& queue, const Buffer& src, const Buffer& dest, 
 /// The same for zeroing the region's `dest` end, which is not foreign.
 void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& region);
 
-/// Waits for all work on a buffer, on every queue.
-void wait_for_uses(const Buffer& buffer);
-
 }  // namespace yoke::inline v1::detail

@@ -102,6 +102,15 @@ void enumerate(const std::string& name, LoadedBackend& loaded) {
 
 }  // namespace
 
+DeviceState::DeviceState(std::unique_ptr<backend::Device> device, DeviceInfo description, int backend_priority)
+    : driver{std::move(device)}, info{std::move(description)}, priority{backend_priority} {
+    info.mapped_memory = [this] {
+        require_unforked();
+        std::call_once(probe_, [this] { mapped_memory_ = driver->mapped_memory(); });
+        return mapped_memory_;
+    };
+}
+
 const std::vector<std::string>& backend_names() {
     return registry().names;
 }

@@ -9,20 +9,24 @@
 #include <cstddef>
 #include <list>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 namespace yoke::inline v1::detail {
 
 struct DeviceState {
-    DeviceState(std::unique_ptr<backend::Device> device, DeviceInfo description, int backend_priority)
-        : driver{std::move(device)}, info{std::move(description)}, priority{backend_priority} {}
+    DeviceState(std::unique_ptr<backend::Device> device, DeviceInfo description, int backend_priority);
 
     std::unique_ptr<backend::Device> driver;
     DeviceInfo info;
     int priority;
     std::atomic<std::size_t> allocated = 0;  ///< Device memory that all contexts hold.
     std::atomic<bool> exit_handler_registered = false;
+
+private:
+    std::once_flag probe_;
+    MappedMemory mapped_memory_;
 };
 
 struct LoadedBackend {

@@ -7,6 +7,7 @@
 #include "program/program_state.hpp"
 #include "runtime/queue_state.hpp"
 #include "support/access.hpp"
+#include "texture/texture_state.hpp"
 
 #include <algorithm>
 
@@ -29,6 +30,7 @@ std::string describe(const Argument& argument) {
     switch (Access::kind(argument)) {
         case Kind::array: return "an array of " + value_of<Array>(argument).dtype().name();
         case Kind::buffer: return "a buffer";
+        case Kind::texture: return "a " + Access::state(value_of<Texture>(argument)).parameter_type;
         case Kind::local: return "LocalMemory";
         case Kind::null: return "nullptr";
         case Kind::scalar: break;
@@ -73,6 +75,9 @@ private:
             case Kind::buffer:
                 if (!parameter.takes_pointer()) break;
                 return pack_buffer(value_of<Buffer>(argument));
+            case Kind::texture:
+                if (!parameter.takes_texture(Access::state(value_of<Texture>(argument)).parameter_type)) break;
+                return pack_texture(Access::state(value_of<Texture>(argument)));
             case Kind::null:
                 if (!parameter.takes_pointer()) break;
                 return {Value::Kind::buffer, nullptr, 0};
@@ -93,14 +98,21 @@ private:
     }
 
     Value pack_buffer(const Buffer& buffer) {
-        const BufferState& state = Access::state(buffer);
+        BufferState& state = Access::state(buffer);
         if (!on_device(state.memory())) {
             reject(fmt::format("is in {} memory, which kernels cannot use", name(state.memory())));
         }
         if (state.context().get() != &context_) reject("belongs to another context");
+        if (state.host_turns() != 0) reject("is shared memory whose host access is still open");
         if (state.block() == nullptr) return {Value::Kind::buffer, nullptr, 0};
         used_[used_count_++] = state.block();
         return {Value::Kind::buffer, static_cast<const backend::Interface*>(state.block()->driver.get()), 0};
+    }
+
+    Value pack_texture(const TextureState& texture) {
+        if (texture.context.get() != &context_) reject("belongs to another context");
+        used_[used_count_++] = texture.image.get();
+        return {Value::Kind::image, static_cast<const backend::Interface*>(texture.image->driver.get()), 0};
     }
 
     Value pack_local(const Argument& argument) {

@@ -48,6 +48,8 @@ std::string CheckedParameter::describe() const {
     switch (declared_.kind) {
         case Kind::pointer: return numeric_ ? fmt::format("an array of {}", numeric_->element.name()) : "an array";
         case Kind::local: return "LocalMemory";
+        case Kind::texture:
+            return fmt::format("a {}{}", declared_.type, declared_.type.ends_with('(') ? "any type)" : "");
         case Kind::unknown: return fmt::format("{} bytes long", declared_.size);
         case Kind::unsupported: return fmt::format("of type {}, which Yoke cannot pass", declared_.type);
         case Kind::value: break;

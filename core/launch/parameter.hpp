@@ -23,6 +23,9 @@ public:
     }
 
     [[nodiscard]] bool takes_array(DType type) const noexcept;
+    [[nodiscard]] bool takes_texture(const std::string& type) const noexcept {
+        return declared_.or_texture || (declared_.kind == Kind::texture && type.starts_with(declared_.type));
+    }
     [[nodiscard]] bool takes_local() const noexcept { return declared_.kind == Kind::local; }
 
     /// What it takes, as the object of "must be".

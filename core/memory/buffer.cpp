@@ -4,13 +4,30 @@
 #include "memory/buffer_state.hpp"
 #include "memory/host_memory.hpp"
 #include "support/access.hpp"
+#include "support/log.hpp"
+
+#include <yoke/queue.hpp>
 
 namespace yoke::inline v1 {
 namespace detail {
+namespace {
+
+void require_support(const DeviceInfo& device, Memory memory) {
+    if (memory == Memory::shared && device.capabilities.shared_memory == SharedMemory::none) {
+        fail<Unsupported>("{} has no shared virtual memory that the host can use while kernels run", device.name);
+    }
+    if (memory == Memory::mapped && device.mapped_memory().kind == MappedMemory::Kind::none) {
+        fail<Unsupported>("{} has no mapped memory: {}", device.name, device.mapped_memory().reason);
+    }
+}
+
+}  // namespace
 
 std::string_view name(Memory memory) noexcept {
     switch (memory) {
         case Memory::device: return "device";
+        case Memory::shared: return "shared";
+        case Memory::mapped: return "mapped";
         case Memory::pinned: return "pinned";
         case Memory::host: break;
     }
@@ -19,6 +36,7 @@ std::string_view name(Memory memory) noexcept {
 
 BufferState::BufferState(std::shared_ptr<ContextState> context, std::size_t size, Memory memory)
     : context_{std::move(context)}, pool_{&context_->pool(memory)}, size_{size}, memory_{memory} {
+    require_support(context_->info(), memory);
     // Drivers refuse an empty allocation.
     if (size != 0) block_ = pool_->acquire(size);
 }
@@ -30,12 +48,47 @@ BufferState::BufferState(std::shared_ptr<std::byte> bytes, std::size_t size, boo
     : ordinary_{std::move(bytes)}, size_{size}, memory_{Memory::host}, writable_{writable} {}
 
 BufferState::~BufferState() {
-    if (!block_) return;
+    if (!block_ || !may_clean_up()) return;
+    try {
+        record_native_uses();
+        // The caller is free to release memory that has no owner as soon as this returns.
+        if (pool_ == nullptr && !block_->owner) block_->wait();
+    } catch (const std::exception& error) {
+        log(Level::warn, "while dropping a buffer: {}", error.what());
+    }
     if (pool_ != nullptr) {
         pool_->release(std::move(block_));
-    } else {
+    } else if (block_->owner) {
         context_->graveyard().bury(std::move(block_));
     }
+}
+
+void BufferState::record_native_uses() const {
+    if (!shared_natively_) return;
+    for (const std::shared_ptr<Timeline>& timeline : context_->timelines()) block_->record_use(timeline);
+}
+
+void BufferState::wait() const {
+    if (!block_) return;
+    context_->health().require();
+    record_native_uses();
+    block_->wait();
+}
+
+void BufferState::share_natively() {
+    context_->health().require();
+    if (shared_natively_) return;
+    block_->wait_for_earlier_owners();
+    shared_natively_ = true;
+}
+
+Buffer unpooled_buffer(std::shared_ptr<ContextState> context, DriverPtr<backend::Buffer> driver, std::size_t size,
+                       Memory memory, std::shared_ptr<void> owner) {
+    auto block = std::make_unique<Block>();
+    block->owner = std::move(owner);
+    block->driver = std::move(driver);
+    block->capacity = size;
+    return Access::make<Buffer>(std::make_shared<BufferState>(std::move(context), std::move(block), memory));
 }
 
 Buffer host_buffer(std::size_t size) {
@@ -55,7 +108,13 @@ using namespace detail;
 
 Buffer::Buffer(const Context& context, std::size_t bytes, Memory memory)
     : state_{memory == Memory::host ? Access::shared(host_buffer(bytes))
-                                    : std::make_shared<BufferState>(Access::shared(context), bytes, memory)} {}
+                                    : std::make_shared<BufferState>(Access::shared(context), bytes, memory)} {
+    if (memory != Memory::shared || bytes == 0) return;
+    // Zeroed by the device, the pages start out where kernels want them.
+    const CommandQueue queue{context};
+    queue.zero(*this);
+    queue.finish();
+}
 
 std::size_t Buffer::size() const noexcept {
     return state_->size();
@@ -76,6 +135,7 @@ Context Buffer::context() const {
 
 std::span<std::byte> Buffer::host() const {
     if (memory() == Memory::device) fail("the host cannot address device memory: copy it with get");
+    if (memory() == Memory::shared) fail("the host can address shared memory only through host_access");
     return {state_->host(), size()};
 }
 

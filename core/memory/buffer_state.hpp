@@ -6,8 +6,10 @@
 
 #include <yoke/buffer.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <string_view>
 
 namespace yoke::inline v1::detail {
@@ -23,7 +25,7 @@ public:
     /// Memory from the context's pool.
     BufferState(std::shared_ptr<ContextState> context, std::size_t size, Memory memory);
 
-    /// Memory that the driver knows, but no pool allocated.
+    /// Memory from elsewhere.
     BufferState(std::shared_ptr<ContextState> context, std::unique_ptr<Block> block, Memory memory);
 
     /// Ordinary host memory.
@@ -44,7 +46,19 @@ public:
     [[nodiscard]] Memory memory() const noexcept { return memory_; }
     [[nodiscard]] bool writable() const noexcept { return writable_; }
 
+    /// Waits for all work on the memory, on every queue.
+    void wait() const;
+
+    /// Readies the memory for native code, whose commands may from now on be on any of the context's queues.
+    void share_natively();
+
+    /// How many host accesses to shared memory are open. It changes only under the mutex.
+    [[nodiscard]] std::atomic<int>& host_turns() noexcept { return host_turns_; }
+    [[nodiscard]] std::mutex& host_turn_mutex() noexcept { return host_turn_mutex_; }
+
 private:
+    void record_native_uses() const;
+
     std::shared_ptr<ContextState> context_;
     Pool* pool_ = nullptr;
     std::unique_ptr<Block> block_;
@@ -52,7 +66,14 @@ private:
     std::size_t size_;
     Memory memory_;
     bool writable_ = true;
+    std::atomic<bool> shared_natively_ = false;
+    std::atomic<int> host_turns_ = 0;
+    std::mutex host_turn_mutex_;
 };
+
+/// Memory that the driver knows, but no pool allocated. With no `owner` to keep it alive, its last handle waits.
+Buffer unpooled_buffer(std::shared_ptr<ContextState> context, DriverPtr<backend::Buffer> driver, std::size_t size,
+                       Memory memory, std::shared_ptr<void> owner);
 
 /// Uninitialised ordinary host memory.
 Buffer host_buffer(std::size_t size);

@@ -27,7 +27,7 @@ void fields(Archive& archive, Record& record) {
     } else if constexpr (std::is_same_v<Plain, backend::Signature>) {
         archive(record.name, record.symbol, record.parameters, record.trailing_local, record.required_group_size);
     } else if constexpr (std::is_same_v<Plain, backend::Parameter>) {
-        archive(record.kind, record.type, record.size, record.name);
+        archive(record.kind, record.type, record.size, record.name, record.or_texture, record.with_sampler);
     } else {
         static_assert(std::is_same_v<Plain, backend::SourceFile>);
         archive(record.name, record.text);

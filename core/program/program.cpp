@@ -65,11 +65,7 @@ Kernel Program::kernel(std::string_view name) const {
 
 Buffer Program::symbol(const std::string& name) const {
     backend::Symbol symbol = state_->context->health().guard([&] { return state_->loaded->driver->symbol(name); });
-    auto block = std::make_unique<Block>();
-    block->owner = state_->loaded;
-    block->driver = own(std::move(symbol.memory));
-    block->capacity = symbol.size;
-    return Access::make<Buffer>(std::make_shared<BufferState>(state_->context, std::move(block), Memory::device));
+    return unpooled_buffer(state_->context, own(std::move(symbol.memory)), symbol.size, Memory::device, state_->loaded);
 }
 
 const std::string& Program::log() const noexcept {

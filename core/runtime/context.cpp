@@ -9,20 +9,16 @@ namespace yoke::inline v1 {
 
 using namespace detail;
 
-namespace {
-
-std::shared_ptr<ContextState> open(const Device& device) {
+std::shared_ptr<ContextState> detail::open_context(DeviceState& device, void* native) {
     require_unforked();
-    const DeviceInfo& info = device.info();
+    const DeviceInfo& info = device.info;
     if (!info.unusable_reason.empty()) fail<NoDevice>("{} cannot be used: {}", info.name, info.unusable_reason);
-    auto state = std::make_shared<ContextState>(Access::state(device));
+    auto state = std::make_shared<ContextState>(device, native);
     drain_at_exit(state);
     return state;
 }
 
-}  // namespace
-
-Context::Context(const Device& device) : state_{open(device)} {}
+Context::Context(const Device& device) : state_{open_context(Access::state(device), nullptr)} {}
 
 Device Context::device() const noexcept {
     return Access::make<Device>(state_->device());

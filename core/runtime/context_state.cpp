@@ -7,8 +7,10 @@
 
 namespace yoke::inline v1::detail {
 
-ContextState::ContextState(DeviceState& device) : device_{device}, driver_{own(device.driver->create_context())} {
-    for (const Memory memory : {Memory::device, Memory::pinned}) pools_.try_emplace(memory, *this, memory);
+ContextState::ContextState(DeviceState& device, void* native)
+    : device_{device}, driver_{own(device.driver->create_context(native))} {
+    for (const Memory memory : {Memory::device, Memory::shared, Memory::mapped, Memory::pinned})
+        pools_.try_emplace(memory, *this, memory);
 }
 
 ContextState::~ContextState() {
@@ -25,9 +27,8 @@ Pool& ContextState::pool(Memory memory) {
     return found->second;
 }
 
-std::shared_ptr<Timeline> ContextState::open_timeline(bool profiling) {
-    auto timeline =
-        std::make_shared<Timeline>(health_, own(health_.guard([&] { return driver_->create_queue(profiling); })));
+std::shared_ptr<Timeline> ContextState::open_timeline(DriverPtr<backend::CommandQueue> queue) {
+    auto timeline = std::make_shared<Timeline>(health_, std::move(queue));
     std::vector<std::shared_ptr<Timeline>> retired;
     for (std::shared_ptr<Timeline>& other : timelines()) {
         if (other->retire()) retired.push_back(std::move(other));

@@ -25,7 +25,7 @@ struct LoadedKernel;
 /// Nothing that it owns may hold a handle to it, or it would never die.
 class ContextState {
 public:
-    explicit ContextState(DeviceState& device);
+    ContextState(DeviceState& device, void* native);
     ~ContextState();
     ContextState(const ContextState&) = delete;
     ContextState& operator=(const ContextState&) = delete;
@@ -39,7 +39,7 @@ public:
     /// Throws InvalidArgument for `Memory::host`.
     [[nodiscard]] Pool& pool(Memory memory);
 
-    [[nodiscard]] std::shared_ptr<Timeline> open_timeline(bool profiling);
+    [[nodiscard]] std::shared_ptr<Timeline> open_timeline(DriverPtr<backend::CommandQueue> queue);
 
     /// Those of all queues that may have work pending.
     [[nodiscard]] std::vector<std::shared_ptr<Timeline>> timelines();
@@ -66,5 +66,8 @@ private:
     std::map<Memory, Pool> pools_;
     std::map<std::string, std::shared_ptr<LoadedKernel>, std::less<>> memoized_;
 };
+
+/// A new context, or one round `native`. Throws NoDevice if the device is unusable.
+std::shared_ptr<ContextState> open_context(DeviceState& device, void* native);
 
 }  // namespace yoke::inline v1::detail

@@ -1,31 +1,26 @@
 #include <yoke/event.hpp>
 
 #include "backend/fail.hpp"
+#include "runtime/backoff.hpp"
 #include "runtime/event_state.hpp"
 
-#include <algorithm>
-#include <chrono>
 #include <thread>
 
 namespace yoke::inline v1 {
 
-using namespace std::chrono_literals;
-
 void Event::wait(Wait how) const {
     if (how == Wait::sleep) {
-        // NVIDIA's OpenCL has no wait that sleeps, so poll: often at first, then a thousand times a second.
-        for (std::chrono::microseconds pause = 10us; !done(); pause = std::min(pause * 3 / 2, 1000us)) {
-            std::this_thread::sleep_for(pause);
-        }
+        // NVIDIA's OpenCL has no wait that sleeps, so poll.
+        for (detail::Backoff backoff; !done();) std::this_thread::sleep_for(backoff.next());
         return;
     }
     state_->context->health().guard([&] { state_->marker.event->wait(); });
-    state_->timeline->note_completed(state_->marker.epoch);
+    state_->note_complete();
 }
 
 bool Event::done() const {
     const bool complete = state_->context->health().guard([&] { return state_->marker.event->done(); });
-    if (complete) state_->timeline->note_completed(state_->marker.epoch);
+    if (complete) state_->note_complete();
     return complete;
 }
 

@@ -10,9 +10,13 @@ namespace yoke::inline v1::detail {
 
 struct EventState {
     std::shared_ptr<ContextState> context;
-    std::shared_ptr<Timeline> timeline;
+    std::shared_ptr<Timeline> timeline;  ///< Null for an adopted event.
     Marker marker;
     bool timed = false;
+
+    void note_complete() const noexcept {
+        if (timeline) timeline->note_completed(marker.epoch);
+    }
 };
 
 }  // namespace yoke::inline v1::detail

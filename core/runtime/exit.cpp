@@ -1,5 +1,6 @@
 #include "runtime/exit.hpp"
 
+#include "runtime/callbacks.hpp"
 #include "runtime/context_state.hpp"
 #include "support/process.hpp"
 
@@ -24,6 +25,7 @@ LiveContexts& live_contexts() {
 
 void drain_all() noexcept {
     if (!may_clean_up()) return;
+    stop_callbacks();
     std::unique_lock lock{live_contexts().mutex};
     const std::vector<std::weak_ptr<ContextState>> contexts = live_contexts().list;
     lock.unlock();

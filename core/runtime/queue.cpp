@@ -9,8 +9,17 @@ namespace yoke::inline v1 {
 
 using namespace detail;
 
+namespace {
+
+DriverPtr<backend::CommandQueue> create_queue(ContextState& context, bool profiling) {
+    return own(context.health().guard([&] { return context.driver().create_queue(profiling); }));
+}
+
+}  // namespace
+
 CommandQueue::CommandQueue(const Context& context, const QueueOptions& options)
-    : state_{std::make_shared<QueueState>(Access::shared(context), options.profiling)} {}
+    : state_{std::make_shared<QueueState>(
+          Access::shared(context), create_queue(Access::state(context), options.profiling), options.profiling)} {}
 
 Context CommandQueue::context() const noexcept {
     return Access::make<Context>(state_->context());

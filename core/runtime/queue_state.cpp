@@ -4,8 +4,8 @@
 
 namespace yoke::inline v1::detail {
 
-QueueState::QueueState(std::shared_ptr<ContextState> context, bool profiling)
-    : context_{std::move(context)}, timeline_{context_->open_timeline(profiling)}, profiling_{profiling} {}
+QueueState::QueueState(std::shared_ptr<ContextState> context, DriverPtr<backend::CommandQueue> queue, bool profiling)
+    : context_{std::move(context)}, timeline_{context_->open_timeline(std::move(queue))}, profiling_{profiling} {}
 
 QueueState::~QueueState() {
     if (may_clean_up()) timeline_->close();

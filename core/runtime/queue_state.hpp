@@ -17,7 +17,7 @@ namespace yoke::inline v1::detail {
 
 class QueueState {
 public:
-    QueueState(std::shared_ptr<ContextState> context, bool profiling);
+    QueueState(std::shared_ptr<ContextState> context, DriverPtr<backend::CommandQueue> queue, bool profiling);
     ~QueueState();
     QueueState(const QueueState&) = delete;
     QueueState& operator=(const QueueState&) = delete;

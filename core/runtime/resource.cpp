@@ -18,7 +18,7 @@ Resource::Use& Resource::use_by(const std::shared_ptr<Timeline>& timeline) {
     return uses_.emplace_back(Use{timeline});
 }
 
-void Resource::wait_for_earlier_owner(const std::shared_ptr<Timeline>& timeline) {
+void Resource::order_after_earlier_owners(const std::shared_ptr<Timeline>& timeline) {
     const std::scoped_lock lock{mutex_};
     Use& own = use_by(timeline);
     bool pending = false;
@@ -71,6 +71,10 @@ bool Resource::poll() const {
 
 void Resource::wait() const {
     for (const Use& use : snapshot()) use.timeline->wait(use.last);
+}
+
+void Resource::wait_for_earlier_owners() const {
+    for (const Use& use : snapshot()) use.timeline->wait(use.inherited);
 }
 
 void Graveyard::bury(std::unique_ptr<Resource> resource) noexcept {

@@ -21,7 +21,7 @@ public:
 
     /// Call before enqueueing a use. It orders the queue after any work that an earlier owner left on other queues.
     void prepare_use(const std::shared_ptr<Timeline>& timeline) {
-        if (inherited_.load(std::memory_order_acquire)) wait_for_earlier_owner(timeline);
+        if (inherited_.load(std::memory_order_acquire)) order_after_earlier_owners(timeline);
     }
 
     /// Call after enqueueing a use. It allocates only for a fifth queue with work pending.
@@ -39,6 +39,9 @@ public:
     /// Waits for all work on it.
     void wait() const;
 
+    /// Waits for the work that earlier owners left.
+    void wait_for_earlier_owners() const;
+
 private:
     struct Use {
         std::shared_ptr<Timeline> timeline;
@@ -47,7 +50,7 @@ private:
         bool ordered = false;  // Whether this queue has waited for the earlier owner's work on the others.
     };
 
-    void wait_for_earlier_owner(const std::shared_ptr<Timeline>& timeline);
+    void order_after_earlier_owners(const std::shared_ptr<Timeline>& timeline);
     Use& use_by(const std::shared_ptr<Timeline>& timeline);
     [[nodiscard]] std::vector<Use> snapshot() const;
 

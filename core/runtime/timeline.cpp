@@ -36,6 +36,8 @@ Marker Timeline::mark() {
 
 Marker Timeline::marker_after(Epoch epoch) {
     const std::scoped_lock lock{mutex_};
+    // A closed queue gets no more markers: if it was adopted, its owner may have destroyed it.
+    if (last_ != 0) epoch = std::min(epoch, last_.load());
     if (passed(epoch)) return {};
     const auto found = std::ranges::lower_bound(recent_, epoch, {}, &Marker::epoch);
     return found != recent_.end() ? *found : mark_locked();

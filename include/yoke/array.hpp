@@ -34,7 +34,8 @@ struct Placement {
 /// Copying the handle shares the elements, and a const handle does not make them const.
 class YOKE_API Array {
 public:
-    /// Allocates an uninitialised array. Throws InvalidArgument, OutOfMemory or Unsupported.
+    /// Allocates an array, uninitialised unless it is in shared memory. Throws InvalidArgument, OutOfMemory or
+    /// Unsupported.
     Array(const Context& context, DType dtype, const Shape& shape, const ArrayOptions& options = {});
 
     /// Allocates an uninitialised array in ordinary host memory. Throws InvalidArgument or OutOfMemory.
@@ -79,6 +80,13 @@ public:
 
     /// NumPy's `array.transpose(axes)`, sharing the elements. Throws InvalidArgument.
     [[nodiscard]] Array permute(const Shape& axes) const;
+
+    /// NumPy's `broadcast_to`: a view that repeats elements, and so cannot be written. Throws InvalidArgument.
+    [[nodiscard]] Array broadcast_to(const Shape& shape) const;
+
+    /// The host's view of an array in shared memory, after waiting for `queue` and for the array's work on every
+    /// other. Until the last handle to that view dies, using the buffer on the device throws InvalidArgument.
+    [[nodiscard]] Array host_access(const CommandQueue& queue) const;
 
     /// Copies `src` into this array, and waits. Throws as `CommandQueue::copy` does.
     void set(const CommandQueue& queue, const Array& src) const;

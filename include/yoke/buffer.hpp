@@ -17,7 +17,7 @@ class BufferState;
 /// A run of bytes with no type or shape. Work that is queued on it keeps the memory safe after the last handle dies.
 class YOKE_API Buffer {
 public:
-    /// Allocates uninitialised memory. Throws OutOfMemory or Unsupported.
+    /// Allocates memory, which is uninitialised unless it is shared. Throws OutOfMemory or Unsupported.
     Buffer(const Context& context, std::size_t bytes, Memory memory = Memory::device);
 
     [[nodiscard]] std::size_t size() const noexcept;
@@ -29,7 +29,7 @@ public:
     /// Throws InvalidArgument for `Memory::host`.
     [[nodiscard]] Context context() const;
 
-    /// The bytes, as the host sees them. Does not wait. Throws InvalidArgument if the host cannot address them.
+    /// The bytes, as the host sees them. Does not wait. Throws InvalidArgument for device or shared memory.
     [[nodiscard]] std::span<std::byte> host() const;
 
     bool operator==(const Buffer&) const = default;

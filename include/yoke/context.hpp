@@ -19,7 +19,7 @@ class ContextState;
 }
 
 /// Owns the memory, programs and queues made from it, each of which keeps it alive.
-/// When the last of them dies, the context waits for its queued work. No other destructor waits.
+/// When the last of them dies, the context waits for its queued work. Other handles die without waiting.
 class YOKE_API Context {
 public:
     /// Throws NoDevice if the device is unusable.

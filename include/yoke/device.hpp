@@ -21,11 +21,25 @@ enum class DeviceKind : std::uint8_t { gpu, accelerator, cpu };
 
 /// What launches and allocations are checked against.
 struct DeviceLimits {
-    std::int64_t work_group_size = 0;          ///< Work-items in one work-group.
-    std::array<std::int64_t, 3> local_size{};  ///< Work-items along x, y and z of one work-group.
-    std::array<std::int64_t, 3> groups{};      ///< Work-groups along x, y and z of one launch.
-    std::size_t local_memory = 0;              ///< Bytes for one work-group, static and dynamic together.
-    std::size_t allocation = 0;                ///< Bytes in one buffer.
+    std::int64_t work_group_size = 0;            ///< Work-items in one work-group.
+    std::array<std::int64_t, 3> local_size{};    ///< Work-items along x, y and z of one work-group.
+    std::array<std::int64_t, 3> groups{};        ///< Work-groups along x, y and z of one launch.
+    std::size_t local_memory = 0;                ///< Bytes for one work-group, static and dynamic together.
+    std::size_t allocation = 0;                  ///< Bytes in one buffer.
+    std::array<std::int64_t, 3> texture_side{};  ///< Texels along each axis of a texture of 1, 2 or 3 dimensions.
+    std::int64_t texture_layers = 0;
+};
+
+/// How a device gives `Memory::shared`: as coarse-grained SVM, or as fine-grained SVM or CUDA's managed memory.
+enum class SharedMemory : std::uint8_t { none, coarse, fine };
+
+/// How a device gives `Memory::mapped`.
+struct MappedMemory {
+    /// `host` is for a device whose memory is the host's; `vulkan` is device memory that Vulkan maps.
+    enum class Kind : std::uint8_t { none, host, vulkan };
+
+    Kind kind = Kind::none;
+    std::string reason{};  ///< Why there is none.
 };
 
 /// The features that only some devices have.
@@ -33,6 +47,8 @@ struct DeviceCapabilities {
     bool float64 = false;      ///< Kernels can use `double`.
     bool host_memory = false;  ///< The device's memory is the host's.
     bool symbols = false;      ///< `Program::symbol` works.
+    bool textures = false;
+    SharedMemory shared_memory = SharedMemory::none;
 };
 
 /// The facts about a device that never change.
@@ -50,6 +66,8 @@ struct DeviceInfo {
     std::size_t cache_size = 0;    ///< Bytes in the cache of device memory, as the driver reports it.
     DeviceLimits limits{};
     DeviceCapabilities capabilities{};
+    /// A function, because finding out may start Vulkan, which programs with no MappedArray should not pay for.
+    std::function<MappedMemory()> mapped_memory{};
     std::string unusable_reason{};  ///< Empty, unless the device can be listed but not used.
 };
 

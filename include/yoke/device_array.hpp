@@ -3,6 +3,7 @@
 
 #include <yoke/array.hpp>
 #include <yoke/host_array.hpp>
+#include <yoke/queue.hpp>
 
 #include <span>
 
@@ -12,7 +13,8 @@ namespace yoke::inline v1 {
 template <typename T>
 class DeviceArray : public detail::Viewable<DeviceArray<T>> {
 public:
-    /// Allocates an uninitialised array. Throws InvalidArgument, OutOfMemory or Unsupported.
+    /// Allocates an array, uninitialised unless it is in shared memory. Throws InvalidArgument, OutOfMemory or
+    /// Unsupported.
     DeviceArray(const Context& context, const Shape& shape, const ArrayOptions& options = {})
         : DeviceArray{Array{context, yoke::dtype<T>, shape, options}} {}
 
@@ -23,6 +25,24 @@ public:
     /// The same elements, typed. Throws InvalidArgument if they are not `T`, or the device cannot address them.
     explicit DeviceArray(const Array& array) : detail::Viewable<DeviceArray>{array} {
         this->require(yoke::dtype<T>, Array::Reader::device);
+    }
+
+    /// A new array with the elements of `src`, which may be anywhere. Waits.
+    static DeviceArray copy_of(const CommandQueue& queue, const Array& src, const ArrayOptions& options = {}) {
+        DeviceArray array{queue.context(), src.shape(), options};
+        array.set(queue, src);
+        return array;
+    }
+
+    /// A new array with one value throughout. Waits.
+    static DeviceArray full(const CommandQueue& queue, const Shape& shape, const T& value,
+                            const ArrayOptions& options = {}) {
+        return copy_of(queue, copy_of(queue, Array::borrow(&value, yoke::dtype<T>, {})).broadcast_to(shape), options);
+    }
+
+    /// As `Array::host_access`.
+    [[nodiscard]] HostArray<T> host_access(const CommandQueue& queue) const {
+        return HostArray<T>{Array::host_access(queue)};
     }
 
     /// Copies `src` into this array, and waits. Throws as `CommandQueue::copy` does.

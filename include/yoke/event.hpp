@@ -4,6 +4,8 @@
 #include <yoke/api.hpp>
 
 #include <cstdint>
+#include <exception>
+#include <functional>
 
 namespace yoke::inline v1 {
 
@@ -25,6 +27,10 @@ public:
 
     /// Whether the event is complete. Does not wait. Throws DeviceLost.
     [[nodiscard]] bool done() const;
+
+    /// Calls `callback` once, on a thread of Yoke's: with null when the event completes, or with the DeviceLost if the
+    /// device fails first. Does not wait. The callback may use Yoke, but holds up other callbacks while it runs.
+    void on_complete(std::function<void(std::exception_ptr)> callback) const;
 
     /// Device time from `earlier` to this event. Waits for both.
     /// Throws InvalidArgument unless both come from profiling queues of one context.

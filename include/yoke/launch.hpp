@@ -5,6 +5,7 @@
 #include <yoke/array.hpp>
 #include <yoke/buffer.hpp>
 #include <yoke/dtype.hpp>
+#include <yoke/texture.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -46,7 +47,8 @@ struct LocalMemory {
 /// Refers to one argument of a launch, for lists that are put together at run time. It does not own the value.
 class Argument {
 public:
-    /// An Array, a Buffer, LocalMemory, `nullptr` for an absent array, or a number or struct to pass by value.
+    /// An Array, a Buffer, a Texture, LocalMemory, `nullptr` for an absent array, or a number or struct to pass by
+    /// value.
     template <typename T>
     Argument(const T& value) noexcept {
         if constexpr (std::derived_from<T, Array>) {
@@ -56,6 +58,8 @@ public:
             value_ = &value;
             if constexpr (std::same_as<T, Buffer>) {
                 kind_ = Kind::buffer;
+            } else if constexpr (std::same_as<T, Texture>) {
+                kind_ = Kind::texture;
             } else if constexpr (std::same_as<T, LocalMemory>) {
                 kind_ = Kind::local;
             } else if constexpr (std::is_null_pointer_v<T>) {
@@ -77,7 +81,7 @@ public:
 
 private:
     friend detail::Access;
-    enum class Kind : std::uint8_t { scalar, array, buffer, local, null };
+    enum class Kind : std::uint8_t { scalar, array, buffer, texture, local, null };
 
     Kind kind_ = Kind::scalar;
     DType dtype_{};

@@ -9,6 +9,8 @@ namespace yoke::inline v1 {
 
 enum class Memory : std::uint8_t {
     device,  ///< The device's own. The host reaches it only by copies.
+    shared,  ///< Shared virtual memory: the device's, except during `host_access`. It starts as zeros.
+    mapped,  ///< The device's own, which the host can also write directly. See MappedArray.
     pinned,  ///< Host memory that the device copies to and from at full speed, without the host waiting.
     host,    ///< Ordinary host memory, which belongs to no context.
 };

@@ -8,6 +8,7 @@
 #include <yoke/event.hpp>
 #include <yoke/launch.hpp>
 #include <yoke/program.hpp>
+#include <yoke/texture.hpp>
 
 #include <array>
 #include <cstddef>
@@ -60,6 +61,10 @@ public:
     /// Waits only if one end is ordinary host memory, or belongs to another context.
     /// Throws InvalidArgument unless the shapes and dtypes are equal.
     void copy(const Array& src, const Array& dest) const;
+
+    /// The same between a texture and an array that has its shape and, for several components, a last axis for them.
+    void copy(const Array& src, const Texture& dest) const;
+    void copy(const Texture& src, const Array& dest) const;
 
     /// The same for a box of bytes. Throws InvalidArgument if it reaches outside either buffer.
     void copy(const Buffer& src, const Buffer& dest, const Box& box) const;

@@ -17,7 +17,11 @@ int test_chosen_device(int argc, char** argv) {
                            {{"[cuda]", info.backend == "cuda"},
                             {"[opencl]", info.backend == "opencl"},
                             {"[gpu]", gpu},
-                            {"[float64]", info.capabilities.float64}});
+                            {"[float64]", info.capabilities.float64},
+                            {"[textures]", info.capabilities.textures},
+                            {"[shared]", info.capabilities.shared_memory != yoke::SharedMemory::none},
+                            {"[mapped]", info.mapped_memory().kind != yoke::MappedMemory::Kind::none},
+                            {"[vulkan]", info.mapped_memory().kind == yoke::MappedMemory::Kind::vulkan}});
 }
 
 /// Each device gets a process, so that one which is lost does not take the others' results with it.

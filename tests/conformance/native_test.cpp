@@ -1,10 +1,7 @@
 // Each backend's own language and binaries.
 #include "conformance/fixture.hpp"
 #include "conformance/sources.hpp"
-
-#include <dlfcn.h>
-
-#include <numeric>
+#include "conformance/vendor.hpp"
 
 namespace {
 
@@ -25,20 +22,9 @@ std::span<const std::byte> bytes_of(std::string_view text) {
     return std::as_bytes(std::span{text});
 }
 
-/// Calls a function of a library that the backend has loaded, and returns its status.
-template <typename... Arguments>
-int call(std::initializer_list<const char*> libraries, const char* name, Arguments... arguments) {
-    for (const char* library : libraries) {
-        if (void* handle = dlopen(library, RTLD_NOW | RTLD_NOLOAD)) {
-            return reinterpret_cast<int (*)(Arguments...)>(dlsym(handle, name))(arguments...);
-        }
-    }
-    return -1;
-}
-
 std::string make_cubin(const char* source, int architecture) {
     const auto nvrtc = [](const char* name, auto... arguments) {
-        REQUIRE(call({"libnvrtc.so.14", "libnvrtc.so.13", "libnvrtc.so.12"}, name, arguments...) == 0);
+        REQUIRE(test::call({"libnvrtc.so.14", "libnvrtc.so.13", "libnvrtc.so.12"}, name, arguments...) == 0);
     };
     const std::string flag = "-arch=sm_" + std::to_string(architecture);
     const char* flags = flag.c_str();
@@ -55,7 +41,7 @@ std::string make_cubin(const char* source, int architecture) {
 
 void* current_cuda_context() {
     void* context = nullptr;
-    REQUIRE(call({"libcuda.so.1"}, "cuCtxGetCurrent", &context) == 0);
+    REQUIRE(test::call({"libcuda.so.1"}, "cuCtxGetCurrent", &context) == 0);
     return context;
 }
 
@@ -152,7 +138,7 @@ DEVICE_TEST("the thread's current CUDA context is the same after each call", "[c
     exercise(nullptr);
 
     void* applications = nullptr;
-    REQUIRE(call({"libcuda.so.1"}, "cuCtxCreate_v2", &applications, 0U, 0) == 0);
+    REQUIRE(test::call({"libcuda.so.1"}, "cuCtxCreate_v2", &applications, 0U, 0) == 0);
     exercise(applications);
     {
         const yoke::CurrentContext current{context};
@@ -160,5 +146,5 @@ DEVICE_TEST("the thread's current CUDA context is the same after each call", "[c
         CHECK(current_cuda_context() != nullptr);
     }
     CHECK(current_cuda_context() == applications);
-    CHECK(call({"libcuda.so.1"}, "cuCtxDestroy_v2", applications) == 0);
+    CHECK(test::call({"libcuda.so.1"}, "cuCtxDestroy_v2", applications) == 0);
 }

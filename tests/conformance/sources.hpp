@@ -100,7 +100,23 @@ KERNEL void shuffles(GLOBAL int64_t* out) {
     out[5] = sub_group_shuffle_down((uint)i, 2);
 })";
 
-inline constexpr std::array dialect_sources{ids_source, memory_source, numbers_source, atomics_source, shuffles_source};
+inline constexpr const char* textures_source = R"(
+#define AT points[get_global_id(0)]
+#define SAMPLER(name, parameter, type, expression) \
+    KERNEL void name(parameter, GLOBAL const float4* points, GLOBAL type##4* out) { out[get_global_id(0)] = expression; }
+
+DEVICE_FN float4 helper(TEXTURE_2D(float, image), float4 at) { return sample_2d(float, image, at.x, at.y); }
+
+SAMPLER(line, TEXTURE_1D(float, t), float, sample_1d(float, t, AT.x))
+SAMPLER(plane, TEXTURE_2D(float, t), float, helper(PASS_TEXTURE(float, t), AT))
+SAMPLER(volume, TEXTURE_3D(float, t), float, sample_3d(float, t, AT.x, AT.y, AT.z))
+SAMPLER(layers, TEXTURE_2D_LAYERED(float, t), float, sample_2d_layered(float, t, AT.x, AT.y, (int)AT.z))
+SAMPLER(signed_plane, TEXTURE_2D(int, t), int, sample_2d(int, t, AT.x, AT.y))
+SAMPLER(unsigned_plane, TEXTURE_2D(uint, t), uint, sample_2d(uint, t, AT.x, AT.y))
+)";
+
+inline constexpr std::array dialect_sources{ids_source,     memory_source,   numbers_source,
+                                            atomics_source, shuffles_source, textures_source};
 
 inline constexpr const char* native_cuda_source = R"(
 #include <cstdint>

@@ -196,13 +196,14 @@ public:
                 .kind = kind_,
                 .compute_units = 1,
                 .total_memory = total_memory,
-                .limits = {64, {64, 64, 64}, {INT32_MAX, 65535, 65535}, 1024, total_memory}};
+                .limits = {64, {64, 64, 64}, {INT32_MAX, 65535, 65535}, 1024, total_memory},
+                .capabilities = {.shared_memory = SharedMemory::coarse}};
     }
     [[nodiscard]] std::optional<std::size_t> free_memory() const override {
         const std::scoped_lock lock{everything};
         return total_memory - allocated;
     }
-    [[nodiscard]] std::unique_ptr<backend::Context> create_context() const override {
+    [[nodiscard]] std::unique_ptr<backend::Context> create_context(void* /*native*/) const override {
         return std::make_unique<Context>();
     }
 

@@ -1,8 +1,10 @@
 // A libcuda.so.1 that accepts every command and runs none, so that the CUDA backend and the real NVRTC can be tested
-// without a GPU. FAKE_CUDA chooses a fault: stub, no-gpu, old-driver, old-card or refuses-binaries.
+// without a GPU. FAKE_CUDA chooses a fault: stub, no-gpu, old-driver, old-card, refuses-binaries, import-fails or
+// mapping-fails.
 #include <yoke/api.hpp>
 
 #include <cuda.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -67,6 +69,20 @@ CUresult release(void* memory) {
     return CUDA_SUCCESS;
 }
 
+CUresult import_memory(std::intptr_t* external, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC* handle) {
+    return fault_is("import-fails") ? CUDA_ERROR_OPERATING_SYSTEM : answer(external, handle->handle.fd);
+}
+
+CUresult map_memory(void** memory) {
+    return fault_is("mapping-fails") ? CUDA_ERROR_INVALID_VALUE : answer(memory, nullptr);
+}
+
+/// A successful import owns the descriptor. The number is taken again at once, so that a second close would show.
+CUresult destroy_import(std::intptr_t external) {
+    if (close(static_cast<int>(external)) != 0 || dup(STDOUT_FILENO) != external) std::abort();
+    return CUDA_SUCCESS;
+}
+
 template <typename Function>
 void* address(Function function) {
     return reinterpret_cast<void*>(+function);
@@ -99,6 +115,9 @@ void* find(std::string_view name) {
         {"cuFuncGetAttribute", address([](int* value, int which) {
              return answer(value, which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
          })},
+        {"cuImportExternalMemory", address(import_memory)},
+        {"cuExternalMemoryGetMappedBuffer", address(map_memory)},
+        {"cuDestroyExternalMemory", address(destroy_import)},
         {"cuFuncGetParamInfo", nullptr},
     };
     const auto found = functions.find(name);

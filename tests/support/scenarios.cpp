@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <future>
 #include <iostream>
 #include <map>
 #include <optional>
@@ -116,15 +117,54 @@ int overrun() {
 
 int fault() {
     const Handles handles;
+    // The loop holds the fault back until the marker is on the queue.
+    const char* wild =
+        "KERNEL void wild(GLOBAL uint* p) { uint x = p[0]; for (int i = 0; i < 20000000; ++i) x ^= x * x + 1;"
+        "p[(1L << 44) + (x & 1)] = x; }";
+    handles.queue.launch(handles.context.compile(wild).kernel("wild"), {{1}, {1}}, handles.values.buffer());
+    std::promise<std::exception_ptr> outcome;
+    handles.queue.marker().on_complete([&](const std::exception_ptr& error) { outcome.set_value(error); });
+    std::future<std::exception_ptr> reported = outcome.get_future();
+    if (reported.wait_for(std::chrono::seconds{20}) != std::future_status::ready) std::cout << "no callback\n";
     int losses = 0;
-    for (const std::int64_t index : {std::int64_t{1} << 44, std::int64_t{0}}) {
+    for (int attempt = 0; attempt < 2; ++attempt) {
         try {
-            store_at(handles, index);
+            store_at(handles, 0);
         } catch (const yoke::DeviceLost&) {
             ++losses;
         }
     }
-    return losses == 2 ? 0 : 1;
+    std::cout << "losses " << losses << ", callback " << (reported.get() ? "with" : "without") << " error\n";
+    return 0;
+}
+
+std::ptrdiff_t count_entries(const char* folder) {
+    return std::distance(test::fs::directory_iterator{folder}, {});
+}
+
+int count_staging_threads() {
+    const yoke::Context context{yoke::default_device()};
+    const yoke::CommandQueue queue{context};
+    const std::ptrdiff_t before = count_entries("/proc/self/task");
+    for (const std::size_t count : {1000U, 4'000'000U}) {
+        yoke::DeviceArray<int>{context, {count}}.set(queue, std::vector<int>(count));
+        std::cout << count_entries("/proc/self/task") - before << (count == 1000 ? ' ' : '\n');
+    }
+    return 0;
+}
+
+int map_memory() {
+    dlopen(test::built("doubles/fake-vulkan.so").c_str(), RTLD_NOW);
+    const yoke::Context context{yoke::default_device()};
+    const std::ptrdiff_t before = count_entries("/proc/self/fd");
+    try {
+        yoke::MappedArray<int>{context, {4}}.host()(3) = 1;
+        context.trim();
+    } catch (const yoke::Error& error) {
+        std::cout << error.what() << '\n';
+    }
+    std::cout << count_entries("/proc/self/fd") - before << " more descriptors\n";
+    return 0;
 }
 
 }  // namespace
@@ -139,7 +179,9 @@ int main(int argc, char** argv) try {
                                                      {"fork-before-use", fork_before_use},
                                                      {"fork-after-use", fork_after_use},
                                                      {"overrun", overrun},
-                                                     {"fault", fault}};
+                                                     {"fault", fault},
+                                                     {"count-staging-threads", count_staging_threads},
+                                                     {"map-memory", map_memory}};
     if (std::getenv("FAKE_CUDA") != nullptr) dlopen(test::built("doubles/fake-cuda.so").c_str(), RTLD_NOW);
     return scenarios.at(argc == 2 ? argv[1] : "")();
 } catch (const yoke::NoDevice& error) {

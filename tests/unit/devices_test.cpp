@@ -113,3 +113,20 @@ TEST_CASE("the log is silent unless YOKE_LOG names a level") {
     CHECK_CONTAINS(logged("INFO"), "chose Fast Chip");
     CHECK_CONTAINS(logged("loud"), "YOKE_LOG is 'loud'");
 }
+
+TEST_CASE("however far a Vulkan import gets, its descriptor is closed exactly once", "[nvrtc]") {
+    // When the fake driver closes one, it opens another in its place.
+    CHECK(test::run_scenario("map-memory", {{"FAKE_CUDA", "none"}}).out == "1 more descriptors\n");
+    const std::string refused = test::run_scenario("map-memory", {{"FAKE_CUDA", "import-fails"}}).out;
+    CHECK_CONTAINS(refused, "while importing Vulkan memory");
+    CHECK_CONTAINS(refused, "\n0 more descriptors");
+    const std::string unmapped = test::run_scenario("map-memory", {{"FAKE_CUDA", "mapping-fails"}}).out;
+    CHECK_CONTAINS(unmapped, "while mapping Vulkan memory");
+    CHECK_CONTAINS(unmapped, "\n1 more descriptors");
+}
+
+TEST_CASE_METHOD(test::FakeCuda, "a GPU that Vulkan does not have gives no mapped memory, and says why", "[nvrtc]") {
+    CHECK(context.device().info().mapped_memory().kind == yoke::MappedMemory::Kind::none);
+    CHECK_FAILS(Unsupported, "Vulkan", yoke::MappedArray<int>{context, {1}});
+    CHECK(context.pool_usage(yoke::Memory::pinned).peak == 0);
+}

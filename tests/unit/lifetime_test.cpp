@@ -2,6 +2,7 @@
 #include "unit/fixtures.hpp"
 
 #include <algorithm>
+#include <future>
 #include <optional>
 #include <thread>
 
@@ -147,4 +148,55 @@ TEST_CASE_METHOD(Deferred, "after a fault every call throws DeviceLost") {
     CHECK_FAILS(DeviceLost, "faulted", Ints{context, {n}});
     CHECK_FAILS(DeviceLost, "faulted", context.compile(""));
     CHECK_FAILS(DeviceLost, "faulted", yoke::CommandQueue{context});
+}
+
+TEST_CASE_METHOD(Deferred, "a callback fires with the error if the device fails") {
+    run(queue, "fault", Ints{context, {n}}, 0);
+    std::promise<std::exception_ptr> outcome;
+    queue.marker().on_complete([&](const std::exception_ptr& error) { outcome.set_value(error); });
+    CHECK_FAILS(DeviceLost, "faulted", queue.finish());
+    const std::exception_ptr error = outcome.get_future().get();
+    REQUIRE(error);
+    CHECK_FAILS(DeviceLost, "faulted", std::rethrow_exception(error));
+}
+
+TEST_CASE_METHOD(Deferred, "host access waits for the array's work on every queue") {
+    const Ints shared{context, {n}, {.memory = yoke::Memory::shared}};
+    run(other_queue, "fill", shared, 3);
+    CHECK(shared.host_access(queue).to_vector() == all(3));
+}
+
+TEST_CASE_METHOD(Deferred, "shared memory that two queues use is not handed out until both are done") {
+    const yoke::ArrayOptions shared{.memory = yoke::Memory::shared};
+    {
+        const Ints first{context, {n}, shared};
+        run(queue, "fill", first, 1);
+        run(other_queue, "fill", first, 2);
+    }
+    queue.finish();
+    const Ints next{context, {n}, shared};
+    other_queue.finish();
+    CHECK(next.host_access(queue).to_vector() == all(0));
+}
+
+TEST_CASE_METHOD(Deferred, "a native handle waits for the memory's earlier owner") {
+    run(queue, "fill", Ints{context, {n}}, 1);
+    const yoke::Event filled = queue.marker();
+    const Ints next{context, {n}};
+    CHECK(!filled.done());
+    static_cast<void>(yoke::native_handle(next.buffer()));
+    CHECK(filled.done());
+}
+
+TEST_CASE_METHOD(Deferred, "a copy waits for the work that another context has queued on its ends") {
+    const Deferred other;
+    const Ints theirs{other.context, {n}};
+    other.run(other.queue, "fill", theirs, 9);
+    CHECK(Ints::copy_of(queue, theirs).get(queue).to_vector() == all(9));
+}
+
+TEST_CASE_METHOD(Deferred, "what a backend does not offer is Unsupported") {
+    CHECK_FAILS(Unsupported, "has no mapped memory: its backend has none", yoke::MappedArray<int>{context, {1}});
+    CHECK_FAILS(Unsupported, "has no textures", yoke::Texture{context, {yoke::dtype<float>}, {1}});
+    CHECK_FAILS(Unsupported, "cannot adopt", yoke::adopt_queue(context, nullptr));
 }

@@ -25,7 +25,18 @@ const char* name(DeviceKind kind) {
 
 std::map<std::string, bool> capabilities(const DeviceInfo& info) {
     const DeviceCapabilities& has = info.capabilities;
-    return {{"float64", has.float64}, {"host_memory", has.host_memory}, {"symbols", has.symbols}};
+    return {{"float64", has.float64},
+            {"host_memory", has.host_memory},
+            {"symbols", has.symbols},
+            {"textures", has.textures}};
+}
+
+const char* name(SharedMemory kind) {
+    return std::array{"none", "coarse", "fine"}.at(static_cast<std::size_t>(kind));
+}
+
+const char* name(MappedMemory::Kind kind) {
+    return std::array{"none", "host", "vulkan"}.at(static_cast<std::size_t>(kind));
 }
 
 std::optional<std::size_t> free_memory(const Device& device) {
@@ -74,8 +85,12 @@ Json to_json(const Listed& entry) {
               {"local_size", info.limits.local_size},
               {"groups", info.limits.groups},
               {"local_memory", info.limits.local_memory},
-              {"allocation", info.limits.allocation}}},
+              {"allocation", info.limits.allocation},
+              {"texture_side", info.limits.texture_side},
+              {"texture_layers", info.limits.texture_layers}}},
             {"capabilities", capabilities(info)},
+            {"shared_memory", name(info.capabilities.shared_memory)},
+            {"mapped_memory", {{"kind", name(info.mapped_memory().kind)}, {"reason", info.mapped_memory().reason}}},
             {"unusable_reason", info.unusable_reason}};
 }
 
@@ -105,6 +120,9 @@ void print_as_text(const std::vector<Listed>& listed) {
         std::string has;
         for (const auto& [capability, present] : capabilities(info)) has += present ? " " + capability : "";
         if (!has.empty()) detail("has:" + has);
+        const MappedMemory mapped = info.mapped_memory();
+        detail(fmt::format("shared memory: {}; mapped memory: {}{}", name(info.capabilities.shared_memory),
+                           name(mapped.kind), mapped.reason.empty() ? "" : " (" + mapped.reason + ")"));
         if (!info.unusable_reason.empty()) detail("unusable: " + info.unusable_reason);
     }
     for (const BackendStatus& backend : backends()) {

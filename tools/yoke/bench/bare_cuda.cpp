@@ -104,6 +104,20 @@ public:
         check(CU(cuMemcpyDtoDAsync)(address(dest), address(src), bytes, stream_));
     }
 
+    void pack_rows(const BareMemory& src, std::size_t pitch, const BareMemory& dest, bool to_host, std::size_t width,
+                   std::size_t rows) override {
+        CUDA_MEMCPY2D box{};
+        box.srcMemoryType = CU_MEMORYTYPE_DEVICE;
+        box.srcDevice = address(src);
+        box.srcPitch = pitch;
+        box.dstMemoryType = to_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+        box.dstHost = dest.get();
+        box.dstDevice = address(dest);
+        box.dstPitch = box.WidthInBytes = width;
+        box.Height = rows;
+        check(CU(cuMemcpy2DAsync)(&box, stream_));
+    }
+
     void zero(const BareMemory& dest, std::size_t bytes) override {
         check(CU(cuMemsetD8Async)(address(dest), 0, bytes, stream_));
     }

@@ -30,6 +30,11 @@ public:
     virtual void upload(const void* src, const BareMemory& dest, std::size_t bytes) = 0;
     virtual void download(const BareMemory& src, void* dest, std::size_t bytes) = 0;
     virtual void copy(const BareMemory& src, const BareMemory& dest, std::size_t bytes) = 0;
+
+    /// The driver's 2-D copy, into dense device or pinned memory.
+    virtual void pack_rows(const BareMemory& src, std::size_t pitch, const BareMemory& dest, bool to_host,
+                           std::size_t width, std::size_t rows) = 0;
+
     virtual void zero(const BareMemory& dest, std::size_t bytes) = 0;
     virtual void finish() = 0;
 

@@ -90,6 +90,16 @@ public:
         check(CL(clEnqueueCopyBuffer)(queue_, handle(src), handle(dest), 0, 0, bytes, 0, nullptr, nullptr));
     }
 
+    void pack_rows(const BareMemory& src, std::size_t pitch, const BareMemory& dest, bool to_host, std::size_t width,
+                   std::size_t rows) override {
+        const std::array<std::size_t, 3> start{};
+        const std::array<std::size_t, 3> box{width, rows, 1};
+        check(to_host ? CL(clEnqueueReadBufferRect)(queue_, handle(src), CL_FALSE, start.data(), start.data(),
+                                                    box.data(), pitch, 0, width, 0, dest.get(), 0, nullptr, nullptr)
+                      : CL(clEnqueueCopyBufferRect)(queue_, handle(src), handle(dest), start.data(), start.data(),
+                                                    box.data(), pitch, 0, width, 0, 0, nullptr, nullptr));
+    }
+
     void zero(const BareMemory& dest, std::size_t bytes) override {
         const cl_uint4 zeros{};
         check(CL(clEnqueueFillBuffer)(queue_, handle(dest), &zeros, sizeof zeros, 0, bytes, 0, nullptr, nullptr));

@@ -48,6 +48,9 @@ public:
     /// Bare CUDA on this card whatever the backend, or else the backend's own driver.
     [[nodiscard]] BareDriver& bare() { return cuda_ ? *cuda_ : own_driver(); }
     [[nodiscard]] BareDriver& own_driver();
+    [[nodiscard]] std::unique_ptr<BareDriver> open_another_bare() const {
+        return cuda_ ? open_bare_cuda(device()) : open_bare_opencl(device());
+    }
 
     [[nodiscard]] Work on_yoke(std::function<void()> enqueue) const;
     [[nodiscard]] Work on_bare(std::function<void()> enqueue);

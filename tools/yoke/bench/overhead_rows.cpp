@@ -1,6 +1,10 @@
 // The rows that time the host's side of a call.
 #include "bench/rows.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 namespace yoke::tool {
 
 Measurements rows::launch(Bench& bench) {
@@ -28,6 +32,39 @@ Measurements rows::launch(Bench& bench) {
     const auto [seconds, bare_seconds] = time_in_turns({through_yoke, [] {}}, {direct, [] {}}, 41);
     return {{"an empty kernel, two arguments", Measurement::Unit::microseconds, seconds * 1e6 / batch,
              bare.name() + " launch", bare_seconds * 1e6 / batch, bench.target_on_any_backend(1 / 1.08)}};
+}
+
+Measurements rows::allocate(Bench& bench) {
+    constexpr int batch = 1000;
+    const std::size_t bytes = bench.scaled(16 * mebibyte);
+    // A context of its own, so that the pool's figures are this row's alone.
+    const Context context{bench.context().device()};
+    const CommandQueue queue{context};
+    const Kernel use = context.compile("KERNEL void use(GLOBAL char* array) {}").kernel("use");
+    const auto make = [&] { return DeviceArray<std::byte>{context, {bytes}}; };
+    const auto make_and_use = [&] { queue.launch(use, {{32}, {32}}, make()); };
+    for (int round = 0; round < 10'000; ++round) make_and_use();
+    const std::size_t blocks = context.pool_usage().blocks;
+    require_right(blocks <= 4, "reusing blocks");
+
+    const DeviceArray<std::byte> kept = make();
+    const auto in_batches = [&](auto round) {
+        return Work{[&queue, round] {
+                        for (int i = 0; i < batch; ++i) round();
+                        queue.finish();
+                    },
+                    [] {}};
+    };
+    const auto [whole, use_alone] = time_in_turns(in_batches(make_and_use), in_batches([&] {
+                                                      queue.launch(use, {{32}, {32}}, kept);
+                                                  }),
+                                                  41);
+    const auto [unused, bare] =
+        time_in_turns(in_batches(make), bench.on_bare([&] { static_cast<void>(bench.bare().allocate(bytes)); }));
+    // Noise in the launches can hide part of the cost, but it is never less than that of an array that is not used.
+    const double seconds = std::max(whole - use_alone, unused) / batch;
+    return {{fmt::format("16 MiB; 10000 rounds held {} block(s)", blocks), Measurement::Unit::microseconds,
+             seconds * 1e6, bench.bare().name() + " alloc and free", bare * 1e6, bench.target(30)}};
 }
 
 }  // namespace yoke::tool

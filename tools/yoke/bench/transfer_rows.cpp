@@ -12,7 +12,39 @@ bool same_bytes(std::span<const std::byte> a, std::span<const std::byte> b) {
     return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
+Measurement pageable(Bench& bench, bool uploading) {
+    const std::size_t bytes = bench.scaled(gibibyte);
+    const CommandQueue& queue = bench.queue();
+    std::vector<std::byte> sent(bytes);
+    std::vector<std::byte> received(bytes);
+    fill_randomly(sent);
+    const DeviceArray<std::byte> device{bench.context(), {bytes}};
+    device.set(queue, sent);
+    device.get(queue, received);
+    require_right(same_bytes(sent, received), "a copy of a std::vector");
+
+    BareDriver& bare = bench.bare();
+    const BareMemory bare_device = bench.random_memory(bytes);
+    Measurement result =
+        bench.compare_rates(uploading ? "1 GiB from a std::vector" : "1 GiB into a std::vector", bytes,
+                            bench.on_yoke([&] { uploading ? device.set(queue, sent) : device.get(queue, received); }),
+                            "pageable copy", bench.on_bare([&] {
+                                uploading ? bare.upload(sent.data(), bare_device, bytes)
+                                          : bare.download(bare_device, received.data(), bytes);
+                            }));
+    result.target = bench.target(uploading ? 4 : 2.5);
+    return result;
+}
+
 }  // namespace
+
+Measurements rows::upload(Bench& bench) {
+    return {pageable(bench, true)};
+}
+
+Measurements rows::download(Bench& bench) {
+    return {pageable(bench, false)};
+}
 
 Measurements rows::pinned(Bench& bench) {
     const std::size_t bytes = bench.scaled(256 * mebibyte);

@@ -1,0 +1,52 @@
+// Device memory that the host can write, which only Vulkan offers. CUDA and OpenCL import it by file descriptor.
+#pragma once
+
+#include "backend/device.hpp"
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+namespace yoke::vulkan {
+
+/// Closes itself, unless an import has taken it over.
+class Descriptor {
+public:
+    explicit Descriptor(int number) noexcept : number_{number} {}
+    ~Descriptor();
+    Descriptor(const Descriptor&) = delete;
+    Descriptor& operator=(const Descriptor&) = delete;
+
+    [[nodiscard]] int number() const noexcept { return number_; }
+    void imported() noexcept { number_ = -1; }
+
+private:
+    int number_;
+};
+
+class Gpu;
+
+/// Device-local, host-visible and coherent, and mapped for as long as it lives.
+class Allocation {
+public:
+    /// Throws Unsupported or OutOfMemory.
+    Allocation(const backend::Uuid& device, std::size_t bytes);
+
+    [[nodiscard]] void* host() const noexcept { return host_; }
+
+    /// What an import must give as the size.
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+    [[nodiscard]] Descriptor export_descriptor() const;
+
+private:
+    const Gpu& gpu_;
+    std::size_t size_;
+    std::shared_ptr<void> memory_;
+    void* host_ = nullptr;
+};
+
+/// Starts Vulkan on the first call, which can take a few tenths of a second.
+MappedMemory mapped_memory(const backend::Uuid& device);
+
+}  // namespace yoke::vulkan

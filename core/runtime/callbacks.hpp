@@ -1,0 +1,9 @@
+// The thread behind `Event::on_complete`.
+#pragma once
+
+namespace yoke::inline v1::detail {
+
+/// For the end of the process: waits for a callback that is running, and lets no other start.
+void stop_callbacks() noexcept;
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,85 @@
+#include <yoke/interop.hpp>
+
+#include "backend/fail.hpp"
+#include "memory/buffer_state.hpp"
+#include "runtime/event_state.hpp"
+#include "runtime/queue_state.hpp"
+#include "support/access.hpp"
+
+namespace yoke::inline v1 {
+
+using namespace detail;
+
+namespace {
+
+template <typename Adopt>
+auto adopt(const Context& context, const Adopt& call) {
+    ContextState& state = Access::state(context);
+    backend::Interop* interop = state.driver().interop();
+    if (interop == nullptr) fail<Unsupported>("the {} backend cannot adopt native objects", state.info().backend);
+    return own(state.health().guard([&] { return call(*interop); }));
+}
+
+void* not_null(void* native, std::string_view what) {
+    if (native == nullptr) fail("cannot adopt a null {}", what);
+    return native;
+}
+
+}  // namespace
+
+void* native_handle(const Context& context) {
+    return Access::state(context).driver().native();
+}
+
+void* native_handle(const CommandQueue& queue) {
+    return Access::state(queue).timeline()->queue().native();
+}
+
+void* native_handle(const Event& event) {
+    return Access::state(event).marker.event->native();
+}
+
+void* native_handle(const Buffer& buffer) {
+    BufferState& state = Access::state(buffer);
+    if (state.block() != nullptr) state.share_natively();
+    return on_device(state.memory()) && state.block() != nullptr ? state.block()->driver->native() : state.host();
+}
+
+Context adopt_context(const Device& device, void* native) {
+    return Access::make<Context>(open_context(Access::state(device), not_null(native, "context")));
+}
+
+CommandQueue adopt_queue(const Context& context, void* native, const QueueOptions& options) {
+    auto queue =
+        adopt(context, [&](backend::Interop& interop) { return interop.adopt_queue(native, options.profiling); });
+    return Access::make<CommandQueue>(
+        std::make_shared<QueueState>(Access::shared(context), std::move(queue), options.profiling));
+}
+
+Event adopt_event(const Context& context, void* native) {
+    auto event =
+        adopt(context, [&](backend::Interop& interop) { return interop.adopt_event(not_null(native, "event")); });
+    return Access::make<Event>(
+        std::make_shared<EventState>(EventState{Access::shared(context), nullptr, {std::move(event)}, true}));
+}
+
+Buffer adopt_buffer(const Context& context, void* native, std::size_t bytes, std::shared_ptr<void> owner) {
+    if (bytes == 0) return {context, 0};
+    auto memory = adopt(
+        context, [&](backend::Interop& interop) { return interop.adopt_buffer(not_null(native, "buffer"), bytes); });
+    Buffer buffer =
+        unpooled_buffer(Access::shared(context), std::move(memory), bytes, Memory::device, std::move(owner));
+    Access::state(buffer).share_natively();
+    return buffer;
+}
+
+Buffer register_host_memory(const Context& context, std::span<std::byte> bytes, std::shared_ptr<void> owner) {
+    if (bytes.empty()) return {context, 0, Memory::pinned};
+    // The same memory may still be registered for a buffer that has died.
+    Access::state(context).health().require();
+    Access::state(context).collect();
+    auto memory = adopt(context, [&](backend::Interop& interop) { return interop.register_host_memory(bytes); });
+    return unpooled_buffer(Access::shared(context), std::move(memory), bytes.size(), Memory::pinned, std::move(owner));
+}
+
+}  // namespace yoke::inline v1

@@ -1,0 +1,32 @@
+#include "support/thread.hpp"
+
+#include "backend/fail.hpp"
+
+#include <pthread.h>
+
+#include <csignal>
+#include <system_error>
+#include <thread>
+
+namespace yoke::inline v1::detail {
+
+void start_background_thread(const char* name, std::function<void()> body) {
+    // A thread starts with its parent's mask.
+    sigset_t blocked;
+    sigset_t previous;
+    sigfillset(&blocked);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    std::error_code failure;
+    try {
+        std::thread thread{std::move(body)};
+        pthread_setname_np(thread.native_handle(), name);
+        thread.detach();
+    } catch (const std::system_error& error) {
+        failure = error.code();
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+    if (failure) fail<Error>("cannot start the thread {}: {}", name, failure.message());
+}
+
+}  // namespace yoke::inline v1::detail
