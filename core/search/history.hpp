@@ -1,0 +1,49 @@
+// Which configurations are untried, which await a score, and how the rest did.
+#pragma once
+
+#include "search/random.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace yoke::inline v1::detail {
+
+/// Configurations are known by their index in an Enumeration.
+class History {
+public:
+    struct Outcome {
+        std::size_t index;
+        double score;  ///< Infinite if it failed.
+    };
+
+    explicit History(std::size_t space_size);
+
+    [[nodiscard]] std::size_t untried_count() const noexcept { return untried_count_; }
+    [[nodiscard]] bool is_untried(std::size_t index) const noexcept { return positions_[index] < untried_count_; }
+
+    /// There must be one left.
+    [[nodiscard]] std::size_t random_untried(Random& random) const { return indices_[random.below(untried_count_)]; }
+
+    /// Takes an untried configuration, whose score is to come.
+    void start(std::size_t index);
+
+    /// The configuration need not have been started. A second score for it is ignored.
+    void finish(std::size_t index, std::optional<double> score);
+
+    /// Started and not finished, oldest first.
+    [[nodiscard]] const std::vector<std::size_t>& pending() const noexcept { return pending_; }
+
+    /// In the order in which they finished.
+    [[nodiscard]] const std::vector<Outcome>& outcomes() const noexcept { return outcomes_; }
+
+private:
+    std::vector<std::uint32_t> indices_;    ///< Every index, the untried ones first.
+    std::vector<std::uint32_t> positions_;  ///< Where each index is in `indices_`.
+    std::size_t untried_count_;
+    std::vector<std::size_t> pending_;
+    std::vector<Outcome> outcomes_;
+};
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,138 @@
+#include "search/learner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+namespace yoke::inline v1::detail {
+namespace {
+
+const std::size_t initial_trials = 10;
+const std::size_t max_modelled = 128;
+constexpr std::size_t max_modelled_pending = 32;
+const std::size_t leader_count = 3;
+const std::size_t random_candidates = 100;
+constexpr std::size_t max_candidates = 512;
+constexpr std::size_t max_neighbours_per_parameter = 32;
+const int refinements = 2;
+
+double expected_improvement(GaussianProcess::Prediction prediction, float best) {
+    const double z = (prediction.mean - best) / prediction.deviation;
+    const double density = std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+    return prediction.deviation * (density + z * std::erfc(-z / std::numbers::sqrt2) / 2);
+}
+
+}  // namespace
+
+Learner::Learner(const Enumeration& enumeration, const History& history, Random& random)
+    : enumeration_{enumeration},
+      history_{history},
+      random_{random},
+      features_{enumeration},
+      model_{features_.size()},
+      surrounded_(enumeration.size()) {}
+
+std::size_t Learner::choose() {
+    rank_new_outcomes();
+    if (ranking_.size() < initial_trials || ranking_.front().score == ranking_.back().score) {
+        return history_.random_untried(random_);
+    }
+    fit_model();
+
+    std::vector<std::size_t> candidates = neighbours_of_leaders(leader_count);
+    for (std::size_t i = 0; i < random_candidates; ++i) candidates.push_back(history_.random_untried(random_));
+    Candidate best = most_promising(std::move(candidates));
+    for (int round = 0; round < refinements; ++round) {
+        std::vector<std::size_t> neighbours;
+        add_untried_neighbours(best.index, neighbours);
+        const Candidate next = most_promising(std::move(neighbours));
+        if (next.promise <= best.promise) break;
+        best = next;
+    }
+    return best.index;
+}
+
+void Learner::rank_new_outcomes() {
+    while (ranking_.size() < history_.outcomes().size()) {
+        const History::Outcome& outcome = history_.outcomes()[ranking_.size()];
+        ranking_.insert(std::ranges::upper_bound(ranking_, outcome.score, {}, &History::Outcome::score), outcome);
+    }
+}
+
+void Learner::fit_model() {
+    const std::size_t count = std::min(ranking_.size(), max_modelled);
+    const std::size_t kept = count / 2;
+    std::vector<std::size_t> indices;
+    std::vector<float> targets;
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t rank = i < kept ? i : kept + (i - kept) * (ranking_.size() - 1 - kept) / (count - 1 - kept);
+        indices.push_back(ranking_[rank].index);
+        const double score = ranking_[rank].score;
+        const auto ties = std::ranges::equal_range(ranking_, score, {}, &History::Outcome::score);
+        const double q = (double(ties.begin() - ranking_.begin()) + double(ties.size()) / 2) / double(ranking_.size());
+        targets.push_back(static_cast<float>(-std::sqrt(q)));
+    }
+    best_target_ = targets.front();
+    const std::vector<std::size_t>& pending = history_.pending();
+    const auto modelled_pending = static_cast<std::ptrdiff_t>(std::min(pending.size(), max_modelled_pending));
+    indices.insert(indices.end(), pending.end() - modelled_pending, pending.end());
+    model_.fit(features_.points(indices), targets);
+    if (ranking_.size() >= adapted_at_ + count / 40) {
+        model_.adapt();
+        adapted_at_ = ranking_.size();
+        model_.fit(features_.points(indices), targets);
+    }
+}
+
+std::vector<std::size_t> Learner::neighbours_of_leaders(std::size_t leaders) {
+    std::vector<std::size_t> indices;
+    for (auto leader = ranking_.begin(); leader != ranking_.end() && leaders > 0; ++leader) {
+        if (surrounded_[leader->index]) continue;
+        const std::size_t known = indices.size();
+        add_untried_neighbours(leader->index, indices);
+        if (indices.size() == known) {
+            surrounded_[leader->index] = true;
+        } else {
+            --leaders;
+        }
+    }
+    return indices;
+}
+
+void Learner::add_untried_neighbours(std::size_t index, std::vector<std::size_t>& indices) {
+    for (std::size_t parameter = 0; parameter < enumeration_.parameters().size(); ++parameter) {
+        const auto add = [&](std::size_t choice) {
+            const std::optional<std::size_t> neighbour = enumeration_.with_choice(index, parameter, choice);
+            if (neighbour && history_.is_untried(*neighbour)) indices.push_back(*neighbour);
+        };
+        const std::size_t choices = enumeration_.parameters()[parameter].values.size();
+        if (choices <= max_neighbours_per_parameter) {
+            for (std::size_t choice = 0; choice < choices; ++choice) add(choice);
+            continue;
+        }
+        // A long list is sampled at every scale, densely near the present value.
+        const std::size_t own = enumeration_.choice(index, parameter);
+        for (std::size_t scale = 1; scale < choices; scale *= 2) {
+            const std::size_t step = scale + random_.below(scale);
+            if (step <= own) add(own - step);
+            if (own + step < choices) add(own + step);
+        }
+    }
+}
+
+Learner::Candidate Learner::most_promising(std::vector<std::size_t> indices) {
+    while (indices.size() > max_candidates) {
+        indices[random_.below(indices.size())] = indices.back();
+        indices.pop_back();
+    }
+    const std::vector<GaussianProcess::Prediction> predictions = model_.predict(features_.points(indices));
+    Candidate best{indices.empty() ? 0 : indices.front(), -1};
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+        const double promise = expected_improvement(predictions[i], best_target_);
+        if (promise > best.promise) best = {indices[i], promise};
+    }
+    return best;
+}
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,46 @@
+// The default strategy: model the scores so far, and try what promises the greatest improvement.
+#pragma once
+
+#include "search/enumeration.hpp"
+#include "search/features.hpp"
+#include "search/gaussian_process.hpp"
+#include "search/history.hpp"
+#include "search/random.hpp"
+
+#include <cstddef>
+#include <vector>
+
+namespace yoke::inline v1::detail {
+
+class Learner {
+public:
+    /// All three must outlive it.
+    Learner(const Enumeration& enumeration, const History& history, Random& random);
+
+    /// An untried configuration. There must be one left.
+    [[nodiscard]] std::size_t choose();
+
+private:
+    struct Candidate {
+        std::size_t index;
+        double promise;
+    };
+
+    void rank_new_outcomes();
+    void fit_model();
+    [[nodiscard]] std::vector<std::size_t> neighbours_of_leaders(std::size_t leaders);
+    void add_untried_neighbours(std::size_t index, std::vector<std::size_t>& indices);
+    [[nodiscard]] Candidate most_promising(std::vector<std::size_t> indices);
+
+    const Enumeration& enumeration_;
+    const History& history_;
+    Random& random_;
+    Features features_;
+    GaussianProcess model_;
+    std::vector<History::Outcome> ranking_;  ///< Best first.
+    std::vector<bool> surrounded_;           ///< By index: whether it was found to have no untried neighbour.
+    float best_target_ = 0;
+    std::size_t adapted_at_ = 0;  ///< The number of outcomes when the model last adapted.
+};
+
+}  // namespace yoke::inline v1::detail
