@@ -1,0 +1,158 @@
+#include "t1/bind.hpp"
+
+#include "t1/fail.hpp"
+#include "t1/files.hpp"
+#include "t1/fill.hpp"
+#include "t1/validation.hpp"
+
+#include <yoke/queue.hpp>
+
+#include <algorithm>
+#include <memory>
+
+namespace yoke::tool::t1 {
+namespace {
+
+using Kind = KernelArgument::Kind;
+using Access = KernelArgument::Access;
+
+/// What all the candidates share.
+struct Bound {
+    struct Symbol {
+        std::string name;
+        Array values;
+    };
+
+    Problem problem;
+    Context context;
+    std::vector<Array> arrays{};  ///< For each argument: on the device for a vector, and otherwise on the host.
+    std::vector<Symbol> symbols{};
+    std::string data_hashes{};  ///< Of the files that have been read.
+
+    Array load(const KernelArgument& argument, const Fill& fill) {
+        Array values = make_values(argument, fill, problem.constants);
+        if (fill.kind == Fill::Kind::binary) {
+            data_hashes += hash({reinterpret_cast<const char*>(values.buffer().host().data()), values.bytes()});
+        }
+        return values;
+    }
+};
+
+void add_argument(Bound& bound, const KernelArgument& argument, const CommandQueue& queue) {
+    const bool has_symbols = bound.context.device().info().capabilities.symbols;
+    if (argument.kind == Kind::symbol && !has_symbols) {
+        throw Unsupported{fmt::format("{}: this device has no symbols to copy to", argument.place)};
+    }
+    Array values = bound.load(argument, argument.fill);
+    if (argument.kind == Kind::symbol || (argument.is_also_symbol && has_symbols)) {
+        bound.symbols.push_back({argument.name, values});
+    }
+    if (argument.kind == Kind::vector) {
+        bound.arrays.emplace_back(bound.context, values.dtype(), values.shape()).set(queue, values);
+    } else {
+        bound.arrays.push_back(std::move(values));
+    }
+}
+
+std::vector<TuningOutput> make_outputs(Bound& bound) {
+    const std::vector<KernelArgument>& arguments = bound.problem.arguments;
+    std::vector<TuningOutput> outputs;
+    for (const Reference& reference : bound.problem.references) {
+        const Array expected = bound.load(arguments[reference.target], reference.fill);
+        outputs.push_back(output_with_reference(bound.arrays[reference.target], expected, reference));
+    }
+    if (!outputs.empty()) return outputs;
+
+    const bool are_marked = std::ranges::any_of(arguments, &KernelArgument::is_output);
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        if (are_marked ? arguments[i].is_output : arguments[i].access == Access::read_write) {
+            outputs.push_back(output_without_reference(bound.arrays[i]));
+        }
+    }
+    return outputs;
+}
+
+Kernel compile(const Bound& bound, const Config& config) {
+    const Problem& problem = bound.problem;
+    CompileOptions options{.language = problem.language,
+                           .name = problem.kernel_file.filename().string(),
+                           .defines = config.defines(),
+                           .flags = problem.compiler_options,
+                           .include_dirs = {problem.kernel_file.parent_path().string()}};
+    if (problem.name.find('<') != std::string::npos) options.instantiate = {problem.name};
+    const Program program = bound.context.compile(problem.source, options);
+    for (const auto& [name, values] : bound.symbols) {
+        CommandQueue{bound.context}.write(values.buffer().host(), program.symbol(name), {.width = values.bytes()});
+    }
+    return program.kernel(problem.name);
+}
+
+/// One compiled configuration. It cannot move, because its arguments point into it.
+class Candidate {
+public:
+    Candidate(std::shared_ptr<const Bound> bound, const Config& config, const Scope& scope)
+        : bound_{std::move(bound)}, grid_{bound_->problem.geometry.grid(scope)}, kernel_{compile(*bound_, config)} {
+        const Problem& problem = bound_->problem;
+        local_memories_.reserve(problem.arguments.size() + 1);
+        for (std::size_t i = 0; i < problem.arguments.size(); ++i) pass(problem.arguments[i], bound_->arrays[i], scope);
+        if (const std::int64_t bytes = problem.shared_memory.size(scope, 0); bytes != 0) pass_local_memory(bytes, 1);
+    }
+    Candidate(const Candidate&) = delete;
+    Candidate& operator=(const Candidate&) = delete;
+
+    void launch(const CommandQueue& queue) const { queue.launch(kernel_, grid_, arguments_); }
+
+private:
+    void pass(const KernelArgument& argument, const Array& array, const Scope& scope) {
+        const ElementType& type = argument.type;
+        switch (argument.kind) {
+            case Kind::scalar: {
+                const bool is_struct = type.lanes > 1 || type.is_custom;
+                arguments_.emplace_back(is_struct ? DType{DType::Kind::opaque, type.bytes()} : type.lane,
+                                        array.buffer().host().data());
+                break;
+            }
+            // A buffer escapes the check of the element type, which for a custom one is not known.
+            case Kind::vector: arguments_.push_back(type.is_custom ? Argument{array.buffer()} : Argument{array}); break;
+            case Kind::local: pass_local_memory(argument.local_size.size(scope, 0), type.bytes()); break;
+            case Kind::symbol: break;
+        }
+    }
+
+    void pass_local_memory(std::int64_t count, std::size_t element_bytes) {
+        local_memories_.push_back({static_cast<std::size_t>(count) * element_bytes});
+        arguments_.emplace_back(local_memories_.back());
+    }
+
+    std::shared_ptr<const Bound> bound_;
+    Grid grid_;
+    Kernel kernel_;
+    std::vector<LocalMemory> local_memories_;
+    std::vector<Argument> arguments_;
+};
+
+TuningProblem::Work prepare(const std::shared_ptr<const Bound>& bound, const Config& config) {
+    auto candidate = std::make_shared<const Candidate>(bound, config, with_config(bound->problem.constants, config));
+    return [candidate = std::move(candidate)](CommandQueue& queue) { candidate->launch(queue); };
+}
+
+}  // namespace
+
+TuningProblem bind(const Problem& problem, const Context& context) {
+    const auto bound = std::make_shared<Bound>(Bound{problem, context});
+    const CommandQueue queue{context};
+    TuningProblem tuning{.name = problem.name,
+                         .source = problem.source,
+                         .space = problem.space,
+                         .default_config = problem.default_config};
+    for (const KernelArgument& argument : problem.arguments) {
+        add_argument(*bound, argument, queue);
+        if (argument.is_output || argument.access != Access::read_only) tuning.in_place.push_back(bound->arrays.back());
+    }
+    tuning.outputs = make_outputs(*bound);
+    tuning.key = {{"specification", hash(problem.fingerprint + bound->data_hashes)}};
+    tuning.prepare = [bound](const Config& config) { return prepare(bound, config); };
+    return tuning;
+}
+
+}  // namespace yoke::tool::t1

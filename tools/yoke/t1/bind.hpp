@@ -1,0 +1,15 @@
+// Turning a problem file's contents into work on a device.
+#pragma once
+
+#include "t1/problem.hpp"
+
+#include <yoke/autotune.hpp>
+#include <yoke/context.hpp>
+
+namespace yoke::tool::t1 {
+
+/// Allocates and fills the arguments, with the same values in every process. The result does not refer to `problem`.
+/// Throws InvalidArgument, OutOfMemory, or Unsupported for a Symbol argument on a device that has no symbols.
+TuningProblem bind(const Problem& problem, const Context& context);
+
+}  // namespace yoke::tool::t1

@@ -1,0 +1,22 @@
+// Reading a problem file and the files that it names.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace yoke::tool::t1 {
+
+/// Throws InvalidArgument if it cannot be read, or has more than `most_bytes`.
+std::string read_file(const std::filesystem::path& path, std::size_t most_bytes);
+
+/// Looks beside the problem file, then one folder up, then in the working directory. Throws InvalidArgument.
+std::filesystem::path find_file(const std::filesystem::path& problem_file, std::string name);
+
+/// A hash of the headers in `folder` that `source` includes in quotes, directly or not.
+std::string hash_headers(std::string_view source, const std::filesystem::path& folder);
+
+std::string hash(std::string_view bytes);
+
+}  // namespace yoke::tool::t1

@@ -1,0 +1,35 @@
+// The size of a launch, in either dialect.
+#pragma once
+
+#include "t1/field.hpp"
+#include "t1/formula.hpp"
+
+#include <yoke/launch.hpp>
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace yoke::tool::t1 {
+
+struct Geometry {
+    /// What an axis's `extent` counts. A `problem` is split among work-groups by the divisors.
+    enum class Unit : std::uint8_t { work_items, work_groups, problem };
+
+    struct Axis {
+        Formula local{Expression{"1"}};
+        Formula extent{Expression{"1"}};
+        std::vector<Formula> divisors{};
+    };
+
+    Unit unit = Unit::work_items;
+    std::array<Axis, 3> axes{};
+
+    /// Throws InvalidArgument.
+    [[nodiscard]] Grid grid(const Scope& scope) const;
+};
+
+/// `sample` has every name that the sizes may use. Throws InvalidArgument.
+Geometry read_geometry(const Field& kernel, Language language, const Scope& sample);
+
+}  // namespace yoke::tool::t1
