@@ -3,22 +3,14 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <functional>
 #include <numeric>
 #include <utility>
 
 namespace yoke::inline v1::detail {
 namespace {
 
-std::vector<float> identities(const std::vector<Value>& values) {
-    std::vector<float> coordinates(values.size());
-    std::iota(coordinates.begin(), coordinates.end(), 0.0F);
-    return coordinates;
-}
-
-/// From 0 to 1, by order of size: a list's own spacing, linear or geometric, is taken to be the natural one.
-/// Empty unless all are numbers.
-std::vector<float> magnitudes(const std::vector<Value>& values) {
+/// Logarithms if all are positive, since sizes act by ratio, and otherwise ranks. Empty unless all are numbers.
+std::vector<double> magnitudes(const std::vector<Value>& values) {
     std::vector<double> numbers;
     for (const Value& value : values) {
         if (const auto* real = std::get_if<double>(&value.variant())) {
@@ -31,48 +23,72 @@ std::vector<float> magnitudes(const std::vector<Value>& values) {
     }
     std::vector<double> sorted = numbers;
     std::ranges::sort(sorted);
-    std::vector<float> coordinates;
-    coordinates.reserve(numbers.size());
-    for (const double number : numbers) {
-        const auto rank = std::ranges::lower_bound(sorted, number) - sorted.begin();
-        coordinates.push_back(static_cast<float>(rank) / static_cast<float>(sorted.size() - 1));
+    const bool are_sizes = sorted.front() > 0 && std::isfinite(sorted.back());
+    for (double& number : numbers) {
+        number = are_sizes ? std::log(number)
+                           : static_cast<double>(std::ranges::lower_bound(sorted, number) - sorted.begin());
     }
-    return coordinates;
+    return numbers;
 }
 
-/// Hardware comes in powers of two, so such sizes often behave alike however far apart they are.
-std::vector<float> powers_of_two(const std::vector<Value>& values) {
-    std::vector<float> coordinates;
+/// A property of each positive integer's bits, and 0 for any other value.
+template <typename Property>
+std::vector<double> of_bits(const std::vector<Value>& values, Property property) {
+    std::vector<double> numbers;
+    numbers.reserve(values.size());
     for (const Value& value : values) {
         const auto* whole = std::get_if<std::int64_t>(&value.variant());
-        const bool is_power = whole != nullptr && *whole > 0 && std::has_single_bit(static_cast<std::uint64_t>(*whole));
-        coordinates.push_back(is_power ? 1.0F : 0.0F);
+        numbers.push_back(whole != nullptr && *whole > 0 ? property(static_cast<std::uint64_t>(*whole)) : 0);
     }
-    return coordinates;
+    return numbers;
 }
 
 }  // namespace
 
 Features::Features(const Enumeration& enumeration) : enumeration_{&enumeration} {
     for (std::size_t parameter = 0; parameter < enumeration.parameters().size(); ++parameter) {
-        const auto add_if_it_varies = [&](std::vector<float> coordinates) {
-            if (std::ranges::adjacent_find(coordinates, std::not_equal_to{}) == coordinates.end()) return;
-            features_.push_back({parameter, std::move(coordinates)});
-        };
         const std::vector<Value>& values = enumeration.parameters()[parameter].values;
-        add_if_it_varies(identities(values));
-        if (values.size() <= 2) continue;
-        add_if_it_varies(magnitudes(values));
-        add_if_it_varies(powers_of_two(values));
+        if (values.size() == 1) continue;
+        std::vector<float> identities(values.size());
+        std::iota(identities.begin(), identities.end(), 0.0F);
+        features_.push_back({parameter, std::move(identities), 1 - 1 / static_cast<float>(values.size())});
+        if (values.size() == 2) continue;
+        add_scale(parameter, magnitudes(values));
+        // Hardware comes in powers of two, so sizes that are aligned alike often behave alike, however far apart.
+        add_scale(parameter, of_bits(values, [](std::uint64_t bits) { return std::has_single_bit(bits) ? 1 : 0; }));
+        add_scale(parameter, of_bits(values, [](std::uint64_t bits) { return std::countr_zero(bits); }));
     }
+}
+
+void Features::add_scale(std::size_t parameter, const std::vector<double>& numbers) {
+    if (numbers.empty()) return;
+    const auto [low, high] = std::ranges::minmax(numbers);
+    if (low == high) return;
+    const auto count = static_cast<double>(numbers.size());
+    std::vector<float> coordinates;
+    double mean = 0;
+    double mean_square = 0;
+    for (const double number : numbers) {
+        const double coordinate = (number - low) / (high - low);
+        coordinates.push_back(static_cast<float>(coordinate));
+        mean += coordinate / count;
+        mean_square += coordinate * coordinate / count;
+    }
+    features_.push_back({parameter, std::move(coordinates), static_cast<float>(2 * (mean_square - mean * mean))});
+}
+
+std::vector<float> Features::spreads() const {
+    std::vector<float> spreads(features_.size());
+    std::ranges::transform(features_, spreads.begin(), &Feature::spread);
+    return spreads;
 }
 
 Matrix Features::points(std::span<const std::size_t> indices) const {
     Matrix points{features_.size(), indices.size()};
     for (std::size_t row = 0; row < features_.size(); ++row) {
-        const auto& [parameter, coordinates] = features_[row];
+        const Feature& feature = features_[row];
         for (std::size_t column = 0; column < indices.size(); ++column) {
-            points[row][column] = coordinates[enumeration_->choice(indices[column], parameter)];
+            points[row][column] = feature.coordinates[enumeration_->choice(indices[column], feature.parameter)];
         }
     }
     return points;

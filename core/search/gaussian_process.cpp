@@ -8,20 +8,18 @@
 namespace yoke::inline v1::detail {
 namespace {
 
-/// The sum of the weights before any data.
-const float typical_total_weight = 3;
+/// Between two random points, before any data. At 1, they are neither alike nor unrelated.
+constexpr float typical_distance = 1;
 /// As a share of the targets' variance.
-const float typical_noise = 0.05F;
-/// Of a setting's logarithm.
-const float prior_deviation = 1;
+constexpr float typical_noise = 0.03F;
+/// In a setting's logarithm.
 constexpr float least_step = 0.05F;
 constexpr float greatest_step = 0.5F;
 /// Keeps the correlations safely positive definite in single precision.
 constexpr float jitter = 1e-4F;
 
 float distance(float a, float b) {
-    const float apart = std::abs(a - b);
-    return 0.5F * (apart + 1 - std::abs(apart - 1));  // The lesser of it and 1, in a form that vectorizes.
+    return std::min((a - b) * (a - b), 1.0F);
 }
 
 /// The rational quadratic kernel of order 8: close to exp(-distance), and far cheaper.
@@ -32,21 +30,29 @@ float correlation_at(float distance) {
     return power * power;
 }
 
+/// How fast the correlation falls with distance: its power of 9/8.
+float decline_at(float correlation) {
+    return correlation * std::sqrt(std::sqrt(std::sqrt(correlation)));
+}
+
 }  // namespace
 
 GaussianProcess::Setting::Setting(float typical) : typical_{typical}, value_{typical}, step_{greatest_step} {}
 
 // Resilient propagation: it needs only the slope's sign, so it is stable while the data change under it.
 void GaussianProcess::Setting::climb(float slope) {
-    const bool is_rising = slope > std::log(value_ / typical_) / (prior_deviation * prior_deviation);
+    const float prior_slope = -std::log(value_ / typical_);
+    const bool is_rising = slope + prior_slope > 0;
     step_ = std::clamp(step_ * (is_rising == was_rising_ ? 1.2F : 0.5F), least_step, greatest_step);
     value_ *= std::exp(is_rising ? step_ : -step_);
     was_rising_ = is_rising;
 }
 
-GaussianProcess::GaussianProcess(std::size_t feature_count)
-    : weights_(feature_count, Setting{typical_total_weight / std::max(1.0F, static_cast<float>(feature_count))}),
-      noise_{typical_noise} {}
+GaussianProcess::GaussianProcess(const std::vector<float>& spreads) : noise_{typical_noise} {
+    // Every feature starts with an equal share of the distance.
+    const float share = typical_distance / std::max(1.0F, static_cast<float>(spreads.size()));
+    for (const float spread : spreads) weights_.emplace_back(share / spread);
+}
 
 Matrix GaussianProcess::correlations_with(const Matrix& points) const {
     Matrix result{points_.columns(), points.columns()};
@@ -63,19 +69,24 @@ Matrix GaussianProcess::correlations_with(const Matrix& points) const {
     return result;
 }
 
-void GaussianProcess::fit(Matrix points, std::span<const float> targets) {
+void GaussianProcess::fit(Matrix points, std::vector<float> targets) {
     points_ = std::move(points);
+    targets_ = std::move(targets);
+    solve();
+}
+
+void GaussianProcess::solve() {
     correlations_ = correlations_with(points_);
     Matrix covariance = correlations_;
     for (std::size_t i = 0; i < covariance.rows(); ++i) covariance[i][i] += noise_.value() + jitter;
     factor_ = Cholesky{std::move(covariance)};
 
     // The mean is by generalized least squares. A plain one would be optimistic, as trials cluster where it is good.
-    const std::size_t count = targets.size();
+    const std::size_t count = targets_.size();
     Matrix whitened{count, 2};
     for (std::size_t i = 0; i < count; ++i) {
         whitened[i][0] = 1;
-        whitened[i][1] = targets[i];
+        whitened[i][1] = targets_[i];
     }
     factor_.whiten(whitened);
     float weighted_sum = 0;
@@ -86,11 +97,9 @@ void GaussianProcess::fit(Matrix points, std::span<const float> targets) {
     }
     mean_ = weighted_sum / total_weight;
 
-    residuals_.resize(count);
     whitened_residuals_.resize(count);
     variance_ = 0;
     for (std::size_t i = 0; i < count; ++i) {
-        residuals_[i] = targets[i] - mean_;
         whitened_residuals_[i] = whitened[i][1] - mean_ * whitened[i][0];
         variance_ += whitened_residuals_[i] * whitened_residuals_[i] / static_cast<float>(count);
     }
@@ -98,11 +107,13 @@ void GaussianProcess::fit(Matrix points, std::span<const float> targets) {
 
 // With K the covariance and a = K^-1 r, the log likelihood's slope is the sum over (a a' / variance - K^-1) dK / 2.
 void GaussianProcess::adapt() {
-    const std::size_t count = residuals_.size();
+    const std::size_t count = targets_.size();
     const Matrix inverse = factor_.inverse(count);
     std::vector<float> solved(count);
     for (std::size_t i = 0; i < count; ++i) {
-        for (std::size_t j = 0; j < count; ++j) solved[i] += inverse[std::max(i, j)][std::min(i, j)] * residuals_[j];
+        for (std::size_t j = 0; j < count; ++j) {
+            solved[i] += inverse[std::max(i, j)][std::min(i, j)] * (targets_[j] - mean_);
+        }
     }
 
     float noise_slope = 0;
@@ -111,9 +122,7 @@ void GaussianProcess::adapt() {
     for (std::size_t i = 0; i < count; ++i) {
         noise_slope += (solved[i] * solved[i] / variance_ - inverse[i][i]) / 2;
         for (std::size_t j = 0; j < i; ++j) {
-            const float correlation = correlations_[i][j];
-            const float decline = correlation * std::sqrt(std::sqrt(std::sqrt(correlation)));
-            pulls[j] = (inverse[i][j] - solved[i] * solved[j] / variance_) * decline;
+            pulls[j] = (inverse[i][j] - solved[i] * solved[j] / variance_) * decline_at(correlations_[i][j]);
         }
         for (std::size_t feature = 0; feature < weights_.size(); ++feature) {
             const std::span<const float> along = points_[feature];
@@ -128,6 +137,7 @@ void GaussianProcess::adapt() {
         const float slope = std::accumulate(slopes[feature].begin(), slopes[feature].end(), 0.0F);
         weights_[feature].climb(slope * weights_[feature].value());
     }
+    solve();
 }
 
 std::vector<GaussianProcess::Prediction> GaussianProcess::predict(const Matrix& points) const {

@@ -3,13 +3,11 @@
 
 #include "search/matrix.hpp"
 
-#include <cstddef>
-#include <span>
 #include <vector>
 
 namespace yoke::inline v1::detail {
 
-/// Two points' correlation falls with a weighted sum of their distances along each feature.
+/// Two points' correlation falls with a weighted sum of their squared distances along each feature.
 /// Points are the columns of a matrix that has a row for each feature.
 class GaussianProcess {
 public:
@@ -18,19 +16,20 @@ public:
         float deviation;
     };
 
-    explicit GaussianProcess(std::size_t feature_count);
+    /// `spreads` holds the mean squared distance between two points along each feature.
+    explicit GaussianProcess(const std::vector<float>& spreads);
 
     /// `targets` belong to the first points, and must not all be equal. Any further points are taken to turn out as
     /// predicted: they move no mean, but leave less doubt around them.
-    void fit(Matrix points, std::span<const float> targets);
+    void fit(Matrix points, std::vector<float> targets);
 
-    /// Moves the weights and the noise one step towards those that best explain the last fit, for the next fit.
+    /// Moves the weights and the noise one step towards those that best explain the last fit, and fits again.
     void adapt();
 
     [[nodiscard]] std::vector<Prediction> predict(const Matrix& points) const;
 
 private:
-    /// A positive number with a log-normal prior.
+    /// A positive number whose logarithm has a normal prior of deviation 1.
     class Setting {
     public:
         explicit Setting(float typical);
@@ -46,6 +45,8 @@ private:
         bool was_rising_ = false;
     };
 
+    void solve();
+
     /// A row for each fitted point and a column for each of `points`.
     [[nodiscard]] Matrix correlations_with(const Matrix& points) const;
 
@@ -53,10 +54,10 @@ private:
     Setting noise_;
 
     Matrix points_;
+    std::vector<float> targets_;
     Matrix correlations_;
     Cholesky factor_;
-    std::vector<float> residuals_;  ///< The targets less the mean.
-    std::vector<float> whitened_residuals_;
+    std::vector<float> whitened_residuals_;  ///< The targets less the mean, with their correlations removed.
     float mean_ = 0;
     float variance_ = 1;
 };

@@ -1,7 +1,6 @@
 #include "search/history.hpp"
 
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -22,7 +21,7 @@ void History::start(std::size_t index) {
 void History::finish(std::size_t index, std::optional<double> score) {
     if (is_untried(index)) start(index);
     if (std::erase(pending_, index) == 0) return;
-    outcomes_.push_back({index, score && !std::isnan(*score) ? *score : std::numeric_limits<double>::infinity()});
+    outcomes_.push_back({index, score && !std::isnan(*score) ? *score : failed});
 }
 
 }  // namespace yoke::inline v1::detail

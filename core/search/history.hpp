@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -13,9 +14,11 @@ namespace yoke::inline v1::detail {
 /// Configurations are known by their index in an Enumeration.
 class History {
 public:
+    static constexpr double failed = std::numeric_limits<double>::infinity();
+
     struct Outcome {
         std::size_t index;
-        double score;  ///< Infinite if it failed.
+        double score;  ///< Or `failed`, which sorts last.
     };
 
     explicit History(std::size_t space_size);

@@ -8,17 +8,39 @@
 namespace yoke::inline v1::detail {
 namespace {
 
-const std::size_t initial_trials = 10;
-const std::size_t max_modelled = 128;
-constexpr std::size_t max_modelled_pending = 32;
-const std::size_t leader_count = 3;
-const std::size_t random_candidates = 100;
-constexpr std::size_t max_candidates = 512;
-constexpr std::size_t max_neighbours_per_parameter = 32;
-const int refinements = 2;
+/// Random ones, before there is anything to model.
+constexpr std::size_t initial_trials = 5;
+/// In the targets' units. Asking for more than a hair's improvement keeps the search from polishing one basin.
+constexpr float wanted_gain = 0.1F;
 
-double expected_improvement(GaussianProcess::Prediction prediction, float best) {
-    const double z = (prediction.mean - best) / prediction.deviation;
+// These bound the work of one choice, whatever the space and the budget.
+constexpr std::size_t max_modelled = 128;
+constexpr std::size_t max_modelled_pending = 32;
+constexpr std::size_t max_adaptations = 2;
+constexpr std::size_t leader_count = 3;
+constexpr std::size_t random_candidates = 200;
+constexpr std::size_t max_candidates = 400;
+constexpr std::size_t max_neighbours_per_parameter = 32;
+constexpr int refinements = 2;
+
+/// What the model learns for a score; higher is better. Ranks make the scores' scale, sign and outliers irrelevant,
+/// and the root spreads out the best ones. A failure says little about speed, so it counts as middling.
+float target_of(double score, const std::vector<History::Outcome>& ranking) {
+    const auto ties = std::ranges::equal_range(ranking, score, {}, &History::Outcome::score);
+    const float rank = static_cast<float>(ties.begin() - ranking.begin()) + static_cast<float>(ties.size()) / 2;
+    const float share_ahead = rank / static_cast<float>(ranking.size());
+    return -std::sqrt(score == History::failed ? 0.5F : share_ahead);
+}
+
+/// The rank of the `i`th outcome to model. Past the limit, half are the best and half are spread over the rest.
+std::size_t modelled_rank(std::size_t i, std::size_t outcomes) {
+    constexpr std::size_t best = max_modelled / 2;
+    if (outcomes <= max_modelled || i < best) return i;
+    return best + (i - best) * (outcomes - 1 - best) / (max_modelled - 1 - best);
+}
+
+double expected_improvement(GaussianProcess::Prediction prediction, float goal) {
+    const double z = (prediction.mean - goal) / prediction.deviation;
     const double density = std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
     return prediction.deviation * (density + z * std::erfc(-z / std::numbers::sqrt2) / 2);
 }
@@ -30,7 +52,7 @@ Learner::Learner(const Enumeration& enumeration, const History& history, Random&
       history_{history},
       random_{random},
       features_{enumeration},
-      model_{features_.size()},
+      model_{features_.spreads()},
       surrounded_(enumeration.size()) {}
 
 std::size_t Learner::choose() {
@@ -40,7 +62,7 @@ std::size_t Learner::choose() {
     }
     fit_model();
 
-    std::vector<std::size_t> candidates = neighbours_of_leaders(leader_count);
+    std::vector<std::size_t> candidates = neighbours_of_leaders();
     for (std::size_t i = 0; i < random_candidates; ++i) candidates.push_back(history_.random_untried(random_));
     Candidate best = most_promising(std::move(candidates));
     for (int round = 0; round < refinements; ++round) {
@@ -62,39 +84,39 @@ void Learner::rank_new_outcomes() {
 
 void Learner::fit_model() {
     const std::size_t count = std::min(ranking_.size(), max_modelled);
-    const std::size_t kept = count / 2;
     std::vector<std::size_t> indices;
     std::vector<float> targets;
     for (std::size_t i = 0; i < count; ++i) {
-        const std::size_t rank = i < kept ? i : kept + (i - kept) * (ranking_.size() - 1 - kept) / (count - 1 - kept);
-        indices.push_back(ranking_[rank].index);
-        const double score = ranking_[rank].score;
-        const auto ties = std::ranges::equal_range(ranking_, score, {}, &History::Outcome::score);
-        const double q = (double(ties.begin() - ranking_.begin()) + double(ties.size()) / 2) / double(ranking_.size());
-        targets.push_back(static_cast<float>(-std::sqrt(q)));
+        const History::Outcome& outcome = ranking_[modelled_rank(i, ranking_.size())];
+        indices.push_back(outcome.index);
+        targets.push_back(target_of(outcome.score, ranking_));
     }
-    best_target_ = targets.front();
+    goal_ = targets.front() + wanted_gain;
+
+    // Modelling the pending ones too spreads a batch out, where it would otherwise crowd around one guess.
     const std::vector<std::size_t>& pending = history_.pending();
     const auto modelled_pending = static_cast<std::ptrdiff_t>(std::min(pending.size(), max_modelled_pending));
     indices.insert(indices.end(), pending.end() - modelled_pending, pending.end());
-    model_.fit(features_.points(indices), targets);
-    if (ranking_.size() >= adapted_at_ + count / 40) {
-        model_.adapt();
-        adapted_at_ = ranking_.size();
-        model_.fit(features_.points(indices), targets);
-    }
+    model_.fit(features_.points(indices), std::move(targets));
+
+    // Adapting is the dearest step, and the more outcomes there are the less a new one changes.
+    const std::size_t outcomes_per_adaptation = 1 + count / 48;
+    const std::size_t due = std::min((ranking_.size() - adapted_at_) / outcomes_per_adaptation, max_adaptations);
+    for (std::size_t i = 0; i < due; ++i) model_.adapt();
+    if (due > 0) adapted_at_ = ranking_.size();
 }
 
-std::vector<std::size_t> Learner::neighbours_of_leaders(std::size_t leaders) {
+std::vector<std::size_t> Learner::neighbours_of_leaders() {
+    std::size_t leaders = 0;
     std::vector<std::size_t> indices;
-    for (auto leader = ranking_.begin(); leader != ranking_.end() && leaders > 0; ++leader) {
+    for (auto leader = ranking_.begin(); leader != ranking_.end() && leaders < leader_count; ++leader) {
         if (surrounded_[leader->index]) continue;
         const std::size_t known = indices.size();
         add_untried_neighbours(leader->index, indices);
         if (indices.size() == known) {
             surrounded_[leader->index] = true;
         } else {
-            --leaders;
+            ++leaders;
         }
     }
     return indices;
@@ -129,7 +151,7 @@ Learner::Candidate Learner::most_promising(std::vector<std::size_t> indices) {
     const std::vector<GaussianProcess::Prediction> predictions = model_.predict(features_.points(indices));
     Candidate best{indices.empty() ? 0 : indices.front(), -1};
     for (std::size_t i = 0; i < indices.size(); ++i) {
-        const double promise = expected_improvement(predictions[i], best_target_);
+        const double promise = expected_improvement(predictions[i], goal_);
         if (promise > best.promise) best = {indices[i], promise};
     }
     return best;

@@ -28,8 +28,12 @@ private:
 
     void rank_new_outcomes();
     void fit_model();
-    [[nodiscard]] std::vector<std::size_t> neighbours_of_leaders(std::size_t leaders);
+
+    /// The leaders are the best few that still have untried neighbours, which differ from them in one parameter.
+    [[nodiscard]] std::vector<std::size_t> neighbours_of_leaders();
     void add_untried_neighbours(std::size_t index, std::vector<std::size_t>& indices);
+
+    /// Its promise is negative if there are none.
     [[nodiscard]] Candidate most_promising(std::vector<std::size_t> indices);
 
     const Enumeration& enumeration_;
@@ -39,8 +43,8 @@ private:
     GaussianProcess model_;
     std::vector<History::Outcome> ranking_;  ///< Best first.
     std::vector<bool> surrounded_;           ///< By index: whether it was found to have no untried neighbour.
-    float best_target_ = 0;
-    std::size_t adapted_at_ = 0;  ///< The number of outcomes when the model last adapted.
+    float goal_ = 0;                         ///< The target that improvement is measured from.
+    std::size_t adapted_at_ = 0;             ///< The number of outcomes when the model last adapted.
 };
 
 }  // namespace yoke::inline v1::detail
