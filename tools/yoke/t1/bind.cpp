@@ -82,7 +82,11 @@ Kernel compile(const Bound& bound, const Config& config) {
     if (problem.name.find('<') != std::string::npos) options.instantiate = {problem.name};
     const Program program = bound.context.compile(problem.source, options);
     for (const auto& [name, values] : bound.symbols) {
-        CommandQueue{bound.context}.write(values.buffer().host(), program.symbol(name), {.width = values.bytes()});
+        const Buffer symbol = program.symbol(name);
+        if (symbol.size() < values.bytes()) {
+            fail("the symbol '{}' has {} bytes, but its argument has {}", name, symbol.size(), values.bytes());
+        }
+        CommandQueue{bound.context}.write(values.buffer().host(), symbol, {.width = values.bytes()});
     }
     return program.kernel(problem.name);
 }

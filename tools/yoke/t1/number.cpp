@@ -55,7 +55,8 @@ void store_integer(DType type, std::int64_t value, std::byte* dest) {
     const bool is_signed = type.kind == DType::Kind::signed_integer;
     const std::size_t value_bits = std::min<std::size_t>(8 * type.size - (is_signed ? 1 : 0), 63);
     const std::int64_t excess = value >> value_bits;
-    if (excess != 0 && !(is_signed && excess == -1)) fail("{} does not fit the type {}", value, type.name());
+    const bool fits = excess == 0 || (is_signed && excess == -1);
+    if (!fits) fail("{} does not fit the type {}", value, type.name());
     std::memcpy(dest, &value, type.size);
 }
 

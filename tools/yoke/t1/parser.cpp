@@ -6,7 +6,7 @@
 #include "t1/limits.hpp"
 
 #include <array>
-#include <optional>
+#include <span>
 
 namespace yoke::tool::t1 {
 namespace {
@@ -76,13 +76,13 @@ private:
         if (!accept(symbol)) fail_expecting(fmt::format("'{}'", symbol));
     }
 
-    std::optional<Operator> accept_one_of(std::span<const Spelling> spellings) {
+    const Operator* accept_one_of(std::span<const Spelling> spellings) {
         for (const auto& [symbol, operation] : spellings) {
             if (!accept(symbol)) continue;
             if (operation == Operator::not_in) expect("in");
-            return operation;
+            return &operation;
         }
-        return std::nullopt;
+        return nullptr;
     }
 
     /// All recursion goes through here.
@@ -101,7 +101,7 @@ private:
 
     Node joined_by(std::span<const Spelling> spellings, Kind kind, Rule operand) {
         Node node = starting_with(kind, (this->*operand)());
-        while (const auto operation = accept_one_of(spellings)) extend(node, *operation, (this->*operand)());
+        while (const Operator* operation = accept_one_of(spellings)) extend(node, *operation, (this->*operand)());
         return simplified(std::move(node));
     }
 
@@ -123,7 +123,7 @@ private:
     Node product() { return joined_by(products, Kind::chain, &Parser::signed_power); }
 
     Node signed_power() {
-        if (const auto sign = accept_one_of(signs)) {
+        if (const Operator* sign = accept_one_of(signs)) {
             Node from_zero = starting_with(Kind::chain, Node{});
             extend(from_zero, *sign, nested(&Parser::signed_power));
             return from_zero;
