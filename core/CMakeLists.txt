@@ -17,10 +17,16 @@ add_library(yoke_core OBJECT
     program/cache_entry.cpp program/compile.cpp program/define.cpp program/directives.cpp program/disk_cache.cpp
     program/program.cpp program/source.cpp
     runtime/callbacks.cpp runtime/context.cpp runtime/context_state.cpp runtime/event.cpp runtime/exit.cpp
-    runtime/interop.cpp runtime/queue.cpp runtime/queue_state.cpp runtime/resource.cpp runtime/timeline.cpp
+    runtime/interop.cpp runtime/live_contexts.cpp runtime/queue.cpp runtime/queue_state.cpp runtime/resource.cpp
+    runtime/timeline.cpp
+    search/config.cpp search/enumeration.cpp search/features.cpp search/gaussian_process.cpp search/history.cpp
+    search/learner.cpp search/matrix.cpp search/search.cpp search/searcher.cpp search/space.cpp
     support/file.cpp support/hash.cpp support/log.cpp support/process.cpp support/text.cpp support/thread.cpp
-    texture/texture.cpp texture/texture_copy.cpp)
+    texture/texture.cpp texture/texture_copy.cpp
+    tuning/autotune.cpp tuning/compare.cpp tuning/database.cpp tuning/encoding.cpp tuning/journal.cpp tuning/rig.cpp
+    tuning/tuner.cpp tuning/tuning_store.cpp tuning/winners.cpp)
 target_include_directories(yoke_core PRIVATE . ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(yoke_core PRIVATE fmt::fmt spdlog::spdlog PkgConfig::xxhash Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(yoke_core PRIVATE fmt::fmt spdlog::spdlog PkgConfig::xxhash SQLite::SQLite3
+                      nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(yoke_core PRIVATE -fno-semantic-interposition)
 yoke_embed(yoke_core copy/strided.kernel)

@@ -3,12 +3,15 @@ function(yoke_add_example name)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE yoke::yoke ${ARGN})
     add_test(NAME example-${name} COMMAND ${name})
-    set_tests_properties(example-${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT YOKE_CACHE_MIB=0)
+    set_tests_properties(example-${name} PROPERTIES SKIP_RETURN_CODE 77
+                         ENVIRONMENT "YOKE_CACHE_MIB=0;YOKE_TUNE_DB=${CMAKE_CURRENT_BINARY_DIR}/tuning.db")
 endfunction()
 
+yoke_add_example(autotune)
 yoke_add_example(first_kernel)
 yoke_add_example(host_visible)
 yoke_add_example(regions)
+yoke_add_example(search)
 
 if(TARGET yoke_cuda_headers AND EXISTS ${YOKE_CUDA_INCLUDE_DIR}/cublas_v2.h)
     find_library(YOKE_CUBLAS_LIBRARY cublas HINTS ${YOKE_CUDA_INCLUDE_DIR}/.. PATH_SUFFIXES lib64 lib)
@@ -16,3 +19,10 @@ if(TARGET yoke_cuda_headers AND EXISTS ${YOKE_CUDA_INCLUDE_DIR}/cublas_v2.h)
         yoke_add_example(cublas_product yoke_cuda_headers ${YOKE_CUBLAS_LIBRARY})
     endif()
 endif()
+
+foreach(name IN ITEMS convolution matrix_product)
+    add_test(NAME example-${name}
+             COMMAND yoke_command tune ${CMAKE_CURRENT_SOURCE_DIR}/tuning/${name}.json --budget 6 --afresh)
+    set_tests_properties(example-${name} PROPERTIES PASS_REGULAR_EXPRESSION "Tried: +6 of [0-9]+ configuration.s.\nBest"
+                         ENVIRONMENT "YOKE_CACHE_MIB=0;YOKE_TUNE_DB=${CMAKE_CURRENT_BINARY_DIR}/tuning.db")
+endforeach()

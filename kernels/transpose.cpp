@@ -11,6 +11,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <map>
+#include <mutex>
+#include <set>
 
 namespace yoke::inline v1 {
 
@@ -56,20 +59,18 @@ const char* integer_type(std::size_t bytes) {
     return names.at(static_cast<std::size_t>(std::countr_zero(bytes)));
 }
 
-void launch(const CommandQueue& queue, const Array& src, const Array& dest, const Tiling& tiling, bool shifted) {
-    const Context context = queue.context();
-    const std::size_t element = src.dtype().size;
-    const std::string key = fmt::format("yoke transpose {} {} {} {} {} {} {}", element, tiling.rows, tiling.cols,
-                                        tiling.pack, tiling.group, tiling.overlap, shifted);
-    const Kernel kernel = context.memoize(key, [&] {
-        CompileOptions options{.name = "transpose.kernel", .defines = tiling.defines()};
-        options.defines.insert({{"ELEMENT", integer_type(element)},
-                                {"WORD", integer_type(element * static_cast<std::size_t>(tiling.pack))},
-                                {"SHIFTED", shifted}});
-        return context.compile(tiling.group == 1 ? embedded::transpose_cpu_kernel : embedded::transpose_kernel, options)
-            .kernel("transpose");
-    });
+Kernel build(const Context& context, std::size_t element, const Tiling& tiling, bool shifted) {
+    CompileOptions options{.name = "transpose.kernel", .defines = tiling.config().defines()};
+    options.defines.insert({{"ELEMENT", integer_type(element)},
+                            {"WORD", integer_type(element * static_cast<std::size_t>(tiling.pack))},
+                            {"OVERLAP", tiling.overlap},
+                            {"SHIFTED", shifted}});
+    return context.compile(tiling.group == 1 ? embedded::transpose_cpu_kernel : embedded::transpose_kernel, options)
+        .kernel("transpose");
+}
 
+void launch(const CommandQueue& queue, const Kernel& kernel, const Tiling& tiling, const Array& src,
+            const Array& dest) {
     // The grid has one dimension, because the others are too short for a large matrix.
     const std::int64_t rows = src.shape()[0];
     const std::int64_t cols = src.shape()[1];
@@ -77,31 +78,76 @@ void launch(const CommandQueue& queue, const Array& src, const Array& dest, cons
                  src.strides()[0], dest.buffer(), dest.offset(), dest.strides()[0], rows, cols);
 }
 
+std::optional<Tiling> find_tiling(const std::vector<Tiling>& tilings, const Config& config) {
+    const auto found = std::ranges::find(tilings, config, &Tiling::config);
+    return found != tilings.end() ? std::optional{*found} : std::nullopt;
+}
+
+/// All that the store's key is made of.
+TuningProblem describe_problem(const TransposeShape& shape) {
+    const std::vector<Tiling> tilings = shape.tilings();
+    TuningProblem problem{.name = "yoke.transpose",
+                          .source = std::string{embedded::transpose_kernel}.append(embedded::transpose_cpu_kernel),
+                          .key = shape.key(),
+                          .default_config = tilings.front().config()};
+    std::vector<std::string> names;
+    for (const Config::Entry& parameter : tilings.front().config()) {
+        std::set<std::int64_t> values;
+        for (const Tiling& tiling : tilings) values.insert(tiling.config().get<std::int64_t>(parameter.first));
+        problem.space.add(names.emplace_back(parameter.first), std::vector<Value>(values.begin(), values.end()));
+    }
+    problem.space.require(names, [tilings](const Config& config) { return find_tiling(tilings, config).has_value(); });
+    return problem;
+}
+
+/// The store is read once for each device and class of shapes.
+Tiling chosen_tiling(const Context& context, const TransposeShape& shape, const std::string& shape_class) {
+    static std::mutex mutex;
+    static auto* const chosen = new std::map<std::pair<const DeviceInfo*, std::string>, Tiling>;
+    const std::scoped_lock lock{mutex};
+    const std::pair key{&context.device().info(), shape_class};
+    if (!chosen->contains(key)) {
+        const Config stored = find_tuned(context, describe_problem(shape)).value_or(Config{});
+        chosen->emplace(key, find_tiling(shape.tilings(), stored).value_or(shape.default_tiling()));
+    }
+    return chosen->at(key);
+}
+
 }  // namespace
 
 void transpose(const CommandQueue& queue, const Array& src, const Array& dest) {
-    check(queue.context(), src, dest);
+    const Context context = queue.context();
+    check(context, src, dest);
     if (!suits_the_kernel(src, dest)) return queue.copy(src.permute({1, 0}), dest);
     const TransposeShape shape{src, dest};
-    const Tiling tiling = shape.default_tiling();
-    launch(queue, src, dest, tiling, shape.shifted(tiling.pack));
+    const std::string shape_class = "yoke transpose " + shape.key().to_string();
+    const Tiling tiling = chosen_tiling(context, shape, shape_class);
+    const Kernel kernel = context.memoize(
+        shape_class, [&] { return build(context, src.dtype().size, tiling, shape.shifted(tiling.pack)); });
+    launch(queue, kernel, tiling, src, dest);
 }
 
-std::vector<Defines> transpose_configurations(const Array& src, const Array& dest) {
-    check(src.buffer().context(), src, dest);
-    std::vector<Defines> configurations;
-    if (!suits_the_kernel(src, dest)) return configurations;
-    for (const Tiling& tiling : TransposeShape{src, dest}.tilings()) configurations.push_back(tiling.defines());
-    return configurations;
-}
-
-void transpose(const CommandQueue& queue, const Array& src, const Array& dest, const Defines& configuration) {
-    check(queue.context(), src, dest);
-    const TransposeShape shape{src, dest};
-    const std::vector<Tiling> tilings = suits_the_kernel(src, dest) ? shape.tilings() : std::vector<Tiling>{};
-    const auto tiling = std::ranges::find(tilings, configuration, &Tiling::defines);
-    if (tiling == tilings.end()) throw InvalidArgument{"transpose: the configuration is not one for these arrays"};
-    launch(queue, src, dest, *tiling, shape.shifted(tiling->pack));
+TuningProblem transpose_problem(const CommandQueue& queue, const Array& src, const Array& dest) {
+    const Context context = queue.context();
+    check(context, src, dest);
+    TuningProblem problem{.name = "yoke.transpose", .key = {{"general_copy", true}}};
+    if (suits_the_kernel(src, dest)) {
+        const TransposeShape shape{src, dest};
+        problem = describe_problem(shape);
+        problem.prepare = [=](const Config& config) {
+            const Tiling tiling = find_tiling(shape.tilings(), config).value_or(shape.default_tiling());
+            const Kernel kernel = build(context, src.dtype().size, tiling, shape.shifted(tiling.pack));
+            return [=](CommandQueue& timed) { launch(timed, kernel, tiling, src, dest); };
+        };
+    } else {
+        problem.space.add("GENERAL_COPY", {true});
+        problem.prepare = [=](const Config&) { return [=](CommandQueue& timed) { transpose(timed, src, dest); }; };
+        if (src.buffer() == dest.buffer()) problem.in_place.push_back(dest);
+    }
+    // Plain bytes are compared, so that a NaN in the data equals itself.
+    const DType bits{DType::Kind::opaque, src.dtype().size};
+    problem.outputs.push_back({dest.reinterpret(bits), src.reinterpret(bits).permute({1, 0}).get(queue)});
+    return problem;
 }
 
 }  // namespace yoke::inline v1

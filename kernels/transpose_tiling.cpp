@@ -23,10 +23,8 @@ std::int64_t round_up_to_power_of_two(std::int64_t value) {
 
 }  // namespace
 
-Defines Tiling::defines() const {
-    Defines defines{{"TILE_ROWS", rows}, {"TILE_COLS", cols}};
-    if (group != 1) defines.insert({{"PACK", pack}, {"GROUP", group}, {"OVERLAP", overlap}});
-    return defines;
+Config Tiling::config() const {
+    return {{"TILE_ROWS", rows}, {"TILE_COLS", cols}, {"PACK", pack}, {"GROUP", group}};
 }
 
 std::int64_t Tiling::count(std::int64_t matrix_rows, std::int64_t matrix_cols) const {
@@ -43,6 +41,18 @@ TransposeShape::TransposeShape(const Array& src, const Array& dest)
     const std::int64_t bits = src.offset() | src.strides()[0] | dest.offset() | dest.strides()[0] | 16;
     row_alignment_ = bits & -bits;
     overlap_ = (dest.offset() | dest.strides()[0]) * element_ % sector_bytes == 0 ? 0 : sector_bytes / element_;
+}
+
+Config TransposeShape::key() const {
+    const auto size_class = [](std::int64_t side) {
+        if (side <= thin_side) return std::to_string(round_up_to_power_of_two(side));
+        return std::string{side < 1024 ? "medium" : "large"};
+    };
+    return {{"element", element_},
+            {"rows", size_class(rows_)},
+            {"cols", size_class(cols_)},
+            {"alignment", std::min(row_alignment_ * element_, buffer_alignment_)},
+            {"whole_sectors", overlap_ == 0}};
 }
 
 bool TransposeShape::is_valid(const Tiling& tiling) const {
@@ -88,7 +98,8 @@ Tiling TransposeShape::default_tiling() const {
 std::vector<Tiling> TransposeShape::tilings() const {
     std::vector<Tiling> found{default_tiling()};
     const auto add = [&](const Tiling& tiling) {
-        if (std::ranges::count(found, tiling) == 0 && (tiling.group == 1 || is_valid(tiling))) found.push_back(tiling);
+        if (std::ranges::count(found, tiling.config(), &Tiling::config) == 0 && (tiling.group == 1 || is_valid(tiling)))
+            found.push_back(tiling);
     };
     const std::int64_t widest_pack = std::min<std::int64_t>(16 / element_, 8);
     const std::int64_t narrowest_pack = std::max<std::int64_t>(4 / element_, 1);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <yoke/array.hpp>
-#include <yoke/program.hpp>
+#include <yoke/config.hpp>
 
 #include <cstdint>
 #include <vector>
@@ -17,7 +17,8 @@ struct Tiling {
     std::int64_t group = 1;
     std::int64_t overlap = 0;
 
-    [[nodiscard]] Defines defines() const;
+    /// Without the overlap, which follows from the rest.
+    [[nodiscard]] Config config() const;
     [[nodiscard]] std::int64_t count(std::int64_t matrix_rows, std::int64_t matrix_cols) const;
     bool operator==(const Tiling&) const = default;
 };
@@ -28,6 +29,9 @@ public:
     TransposeShape(const Array& src, const Array& dest);
 
     [[nodiscard]] Tiling default_tiling() const;
+
+    /// The class of shapes that have the same tilings, and much the same best one.
+    [[nodiscard]] Config key() const;
 
     /// The default first.
     [[nodiscard]] std::vector<Tiling> tilings() const;

@@ -30,19 +30,24 @@ add_executable(yoke_scenarios support/scenarios.cpp)
 target_link_libraries(yoke_scenarios PRIVATE yoke_test_support)
 
 add_executable(yoke_unit_tests
-    unit/cache_test.cpp unit/command_test.cpp unit/devices_test.cpp unit/lifetime_test.cpp unit/main.cpp
-    unit/npy_test.cpp unit/nvrtc_test.cpp unit/pool_test.cpp unit/types_test.cpp unit/view_test.cpp)
-target_link_libraries(yoke_unit_tests PRIVATE yoke_test_support nlohmann_json::nlohmann_json)
+    unit/cache_test.cpp unit/command_test.cpp unit/devices_test.cpp unit/expression_test.cpp unit/lifetime_test.cpp
+    unit/main.cpp unit/npy_test.cpp unit/nvrtc_test.cpp unit/pool_test.cpp unit/report_test.cpp unit/search_test.cpp
+    unit/store_test.cpp unit/t1_test.cpp unit/types_test.cpp unit/view_test.cpp unit/worker_test.cpp)
+target_link_libraries(yoke_unit_tests PRIVATE yoke_test_support yoke_tuning_files SQLite::SQLite3)
 
 add_executable(yoke_conformance
     conformance/buffer_test.cpp conformance/compile_test.cpp conformance/copy_test.cpp conformance/dialect_test.cpp
-    conformance/halo_test.cpp conformance/host_visible_test.cpp conformance/interop_test.cpp conformance/launch_test.cpp
-    conformance/main.cpp conformance/native_test.cpp conformance/queue_test.cpp conformance/texture_test.cpp
-    conformance/transpose_test.cpp)
+    conformance/halo_test.cpp conformance/host_visible_test.cpp conformance/interop_test.cpp
+    conformance/launch_test.cpp conformance/main.cpp conformance/native_test.cpp conformance/queue_test.cpp
+    conformance/texture_test.cpp conformance/transpose_test.cpp conformance/tuning_test.cpp)
 target_link_libraries(yoke_conformance PRIVATE yoke_test_support)
 # The copy tests ask the planner which path each case takes.
 target_sources(yoke_conformance PRIVATE ../core/copy/plan.cpp ../core/copy/region.cpp)
 target_include_directories(yoke_conformance PRIVATE ../core)
+
+# Fuzz targets are compiled, so that they keep up with the code. Link one with clang's -fsanitize=fuzzer to run it.
+add_library(yoke_fuzz_targets OBJECT fuzz/expression_fuzz.cpp)
+target_link_libraries(yoke_fuzz_targets PRIVATE yoke_tuning_files)
 
 add_test(NAME conformance COMMAND yoke_conformance)
 add_test(NAME conformance-coarse-svm COMMAND yoke_conformance [shared])
@@ -51,4 +56,4 @@ add_test(NAME unit COMMAND yoke_unit_tests)
 add_test(NAME install
          COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
                  -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=${CMAKE_CXX_FLAGS} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/check.cmake)
-set_tests_properties(install PROPERTIES ENVIRONMENT YOKE_CACHE_MIB=0)
+set_tests_properties(install PROPERTIES ENVIRONMENT "YOKE_CACHE_MIB=0;YOKE_TUNE_DB=${PROJECT_BINARY_DIR}/install-check/db")

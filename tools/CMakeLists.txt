@@ -1,11 +1,24 @@
+# The problem files and the reports are a library, so that tests can link them.
+add_library(yoke_tuning_files STATIC
+    yoke/report/analysis.cpp yoke/report/axis.cpp yoke/report/charts.cpp yoke/report/escape.cpp yoke/report/html.cpp
+    yoke/report/t4.cpp yoke/report/wording.cpp yoke/t1/arguments.cpp yoke/t1/bind.cpp yoke/t1/datum.cpp
+    yoke/t1/expression.cpp yoke/t1/field.cpp yoke/t1/files.cpp yoke/t1/fill.cpp yoke/t1/formula.cpp
+    yoke/t1/functions.cpp yoke/t1/geometry.cpp yoke/t1/lexer.cpp yoke/t1/number.cpp yoke/t1/operators.cpp
+    yoke/t1/parser.cpp yoke/t1/problem.cpp yoke/t1/space.cpp yoke/t1/validation.cpp)
+target_include_directories(yoke_tuning_files PUBLIC yoke)
+target_compile_definitions(yoke_tuning_files PUBLIC YOKE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(yoke_tuning_files PUBLIC yoke::yoke fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash)
+
 add_executable(yoke_command
-    yoke/data.cpp yoke/devices.cpp yoke/main.cpp yoke/progress.cpp yoke/tune_builtin.cpp
+    yoke/data.cpp yoke/db.cpp yoke/devices.cpp yoke/files.cpp yoke/main.cpp yoke/process.cpp
     yoke/bench/bare_cuda.cpp yoke/bench/bare_opencl.cpp yoke/bench/bench.cpp yoke/bench/compile_row.cpp
     yoke/bench/mapped_row.cpp yoke/bench/overhead_rows.cpp yoke/bench/region_rows.cpp yoke/bench/report.cpp
-    yoke/bench/transfer_rows.cpp yoke/bench/transpose_rows.cpp)
+    yoke/bench/transfer_rows.cpp yoke/bench/transpose_rows.cpp yoke/tune/builtin.cpp yoke/tune/progress.cpp
+    yoke/tune/supervisor.cpp yoke/tune/worker.cpp)
 set_target_properties(yoke_command PROPERTIES OUTPUT_NAME yoke)
-target_include_directories(yoke_command PRIVATE yoke)
 target_include_directories(yoke_command SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
-target_compile_definitions(yoke_command PRIVATE YOKE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(yoke_command PRIVATE yoke::yoke fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11
-                      $<TARGET_NAME_IF_EXISTS:yoke_cuda_headers> ${CMAKE_DL_LIBS})
+target_link_libraries(yoke_command PRIVATE yoke_tuning_files CLI11::CLI11 $<TARGET_NAME_IF_EXISTS:yoke_cuda_headers>
+                      ${CMAKE_DL_LIBS})
+
+add_executable(yoke_search_bench search_bench/main.cpp)
+target_link_libraries(yoke_search_bench PRIVATE yoke::yoke fmt::fmt)

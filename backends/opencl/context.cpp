@@ -66,6 +66,9 @@ std::unique_ptr<backend::Program> Context::load(const backend::Binary& binary) {
 }
 
 std::unique_ptr<backend::Image> Context::create_image(const backend::ImageDescription& description) {
+    if (description.options.layered && description.options.normalized_coordinates && device_.is_pocl()) {
+        fail<Unsupported>("PoCL reads the wrong layer of a layered texture with normalized_coordinates");
+    }
     return std::make_unique<Image>(context_, description);
 }
 

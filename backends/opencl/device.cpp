@@ -64,6 +64,10 @@ bool Device::has_extension(std::string_view name) const {
     return extensions_.find(fmt::format(" {} ", name)) != std::string::npos;
 }
 
+bool Device::is_pocl() const {
+    return query<std::string>(platform_, CL_PLATFORM_NAME) == "Portable Computing Language";
+}
+
 bool Device::is_cpu() const {
     return (query<cl_device_type>(device_, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
 }

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] const cl::Platform& platform() const noexcept { return platform_; }
     [[nodiscard]] bool has_extension(std::string_view name) const;
     [[nodiscard]] bool is_nvidia() const { return has_extension("cl_nv_device_attribute_query"); }
+    [[nodiscard]] bool is_pocl() const;
     [[nodiscard]] bool is_cpu() const;
     [[nodiscard]] std::optional<backend::Uuid> uuid() const;
     [[nodiscard]] SharedMemory shared_memory() const noexcept { return shared_memory_; }

@@ -23,6 +23,13 @@ bool remove_pragma_once(std::string& text) {
     return false;
 }
 
+bool ends_branch(std::string_view line) {
+    const std::size_t word = line.find_first_not_of(" \t#");
+    if (word == std::string_view::npos || line.find('#') > word || line.find('\\') != std::string_view::npos)
+        return false;
+    return line.substr(word).starts_with("el") || line.substr(word).starts_with("endif");
+}
+
 }  // namespace
 
 FlatSource::FlatSource(std::string_view prelude, const backend::Source& source) {
@@ -43,6 +50,17 @@ void FlatSource::continue_at(const std::string& name, std::size_t line) {
     origins_[next_line_] = {name, line};
 }
 
+/// A header in a branch that is skipped takes its `#line` with it, so each branch's end restates the place.
+void FlatSource::append_lines(std::string_view text, const std::string& name, std::size_t line) {
+    for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+        append(text.substr(0, end));
+        ++line;
+        ends_branch(text.substr(0, end)) ? continue_at(name, line) : append("\n");
+        text.remove_prefix(end + 1);
+    }
+    append(text);
+}
+
 void FlatSource::append_file(const backend::Source& source, std::size_t index) {
     const backend::SourceFile& file = source.files[index];
     // Headers that include each other must have guards, which would make the inner copy empty.
@@ -57,8 +75,10 @@ void FlatSource::append_file(const backend::Source& source, std::size_t index) {
     continue_at(file.name, 1);
 
     std::size_t copied = 0;
+    std::size_t line = 1;
     for (const backend::Include& include : file.includes) {
-        append(std::string_view{text}.substr(copied, include.begin - copied));
+        append_lines(std::string_view{text}.substr(copied, include.begin - copied), file.name, line);
+        line = include.line;
         copied = include.end;
         if (include.file) {
             append_file(source, *include.file);
@@ -68,7 +88,7 @@ void FlatSource::append_file(const backend::Source& source, std::size_t index) {
             append(fmt::format("#error \"cannot find the header {}\"", include.spelling));
         }
     }
-    append(std::string_view{text}.substr(copied));
+    append_lines(std::string_view{text}.substr(copied), file.name, line);
     append(once ? "\n#endif\n" : "\n");
     open_files_.pop_back();
 }

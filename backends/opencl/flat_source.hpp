@@ -30,6 +30,7 @@ private:
 
     void append(std::string_view text);
     void continue_at(const std::string& name, std::size_t line);
+    void append_lines(std::string_view text, const std::string& name, std::size_t line);
     void append_file(const backend::Source& source, std::size_t index);
 
     std::string text_;

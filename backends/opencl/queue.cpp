@@ -116,6 +116,16 @@ std::unique_ptr<backend::Event> CommandQueue::marker() {
 void CommandQueue::wait_for(backend::Event& event) {
     const std::vector events{static_cast<Event&>(event).handle()};
     check(queue_.enqueueBarrierWithWaitList(&events), "ordering two queues");
+    check_awaited();
+    const std::scoped_lock lock{mutex_};
+    awaited_.push_back(events.front());
+}
+
+/// On PoCL, clFinish succeeds although an event failed and took the commands behind it along.
+void CommandQueue::check_awaited() {
+    const std::scoped_lock lock{mutex_};
+    const auto pending = std::ranges::find_if(awaited_, [](const cl::Event& event) { return !Event{event}.done(); });
+    awaited_.erase(awaited_.begin(), pending);
 }
 
 void CommandQueue::flush() {
@@ -124,6 +134,7 @@ void CommandQueue::flush() {
 
 void CommandQueue::finish() {
     check_work(queue_.finish(), "waiting for a queue");
+    check_awaited();
 }
 
 }  // namespace yoke::opencl

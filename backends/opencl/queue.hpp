@@ -3,6 +3,9 @@
 #include "backend/queue.hpp"
 #include "opencl/api.hpp"
 
+#include <mutex>
+#include <vector>
+
 namespace yoke::opencl {
 
 class CommandQueue final : public backend::CommandQueue {
@@ -23,7 +26,11 @@ private:
     [[nodiscard]] cl_int copy_flat(const backend::Copy& copy) const;
     [[nodiscard]] cl_int copy_box(const backend::Copy& copy) const;
 
+    void check_awaited();
+
     cl::CommandQueue queue_;
+    std::mutex mutex_;
+    std::vector<cl::Event> awaited_;  // Those that this queue waits for, until they are seen to be complete.
 };
 
 }  // namespace yoke::opencl

@@ -149,6 +149,13 @@ std::vector<backend::Signature> signatures_of(const Context& context, const cl::
     } catch (const CompileError&) {
         // Not every name can be spelled again, such as that of a pointer to an array. The driver still checks sizes.
     }
+    for (backend::Signature& signature : signatures) {
+        for (Parameter& parameter : signature.parameters) {
+            // In OpenCL a vector of three takes the room of four.
+            const auto numeric = backend::numeric_type(parameter.type);
+            if (numeric && numeric->lanes == 3) parameter.type.back() = '4';
+        }
+    }
     return signatures;
 }
 

@@ -96,6 +96,14 @@ Array Array::permute(const Shape& axes) const {
     return result.shape_ == shape_ && result.strides_ == strides_ ? *this : result;
 }
 
+Array Array::reinterpret(DType dtype) const {
+    if (dtype.size != dtype_.size)
+        fail("cannot reinterpret {} as {}, which has another size", dtype_.name(), dtype.name());
+    Array result = *this;
+    result.dtype_ = dtype;
+    return result;
+}
+
 Array Array::broadcast_to(const Shape& shape) const {
     detail::checked_bytes(shape, dtype_);
     Array result{buffer_, dtype_, shape, {}, offset_};

@@ -62,6 +62,8 @@ CommandQueue queue_for(const Buffer& buffer, const CommandQueue& queue) {
 }  // namespace
 
 void staged_upload(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {
+    // The source may be borrowed from pinned memory that earlier commands write.
+    queue.finish();
     const Ring ring{queue.context(), region, ring_depth};
     for (std::int64_t piece = 0; piece < ring.pieces(); ++piece) {
         Access::state(ring.chunk(piece)).wait();

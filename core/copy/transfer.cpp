@@ -24,7 +24,12 @@ bool is_on_host(Place place) noexcept {
 Route route_of(const CommandQueue& queue, const Buffer& src, const Buffer& dest, Region region) {
     Route route{place_of(src, queue), place_of(dest, queue)};
     route.host_memory_device = Access::state(queue).context()->info().capabilities.host_memory;
-    route.same_memory = src == dest;
+    if (route.src == Place::device && route.dest == Place::device) {
+        // Two handles can adopt the same memory.
+        void* const native = Access::state(src).block()->driver->native();
+        route.same_memory =
+            src == dest || (native != nullptr && native == Access::state(dest).block()->driver->native());
+    }
     if (is_on_host(route.src) && is_on_host(route.dest)) {
         // Two handles can borrow the same host memory.
         route.same_memory = true;
@@ -61,6 +66,17 @@ void copy_by_driver(const CommandQueue& queue, const Buffer& src, const Buffer& 
     });
 }
 
+/// The caller may free its memory once this has returned or thrown, so even half a copy is waited for.
+void copy_and_wait(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {
+    try {
+        copy_by_driver(queue, src, dest, region);
+    } catch (const Error&) {
+        queue.finish();
+        throw;
+    }
+    queue.finish();
+}
+
 /// Moves a piece between dense scratch memory and device or pinned memory.
 void move_piece(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& piece) {
     if (on_device(src.memory()) && on_device(dest.memory())) return transfer(queue, src, dest, piece);
@@ -80,14 +96,21 @@ void copy_through_scratch(const CommandQueue& queue, const Buffer& src, const Bu
     const Pieces pieces{region, piece_bytes};
     for (std::int64_t i = 0; i < pieces.size(); ++i) {
         const Region piece = pieces[backwards ? pieces.size() - 1 - i : i];
-        const Region inward = with_dense(piece, End::dest);
-        // Only between two pinned ends is the source in another order than the pieces, and so in need of a plan.
+        Region inward = with_dense(piece, End::dest);
+        Region outward = with_dense(piece, End::src);
         if (on_device(dest.memory())) {
+            // What a broadcast repeats comes in once, and the kernel repeats it.
+            for (std::size_t axis = 0; axis < piece.rank; ++axis) {
+                if (piece.axes()[axis].stride.src != 0) continue;
+                inward.axes()[axis].extent = 1;
+                outward.axes()[axis].stride.src = 0;
+            }
             move_piece(queue, src, scratch, inward);
         } else {
+            // The pieces are in the destination's order, so the source needs a plan of its own.
             transfer(queue, src, scratch, inward);
         }
-        move_piece(queue, scratch, dest, with_dense(piece, End::src));
+        move_piece(queue, scratch, dest, outward);
     }
 }
 
@@ -117,9 +140,9 @@ void transfer(const CommandQueue& queue, const Buffer& src, const Buffer& dest, 
     switch (plan.path) {
         case Path::flat:
         case Path::rectangular:
-            copy_by_driver(queue, src, dest, plan.region);
-            if (route.src == Place::pageable || route.dest == Place::pageable) queue.finish();
-            return;
+            if (route.src == Place::pageable || route.dest == Place::pageable)
+                return copy_and_wait(queue, src, dest, plan.region);
+            return copy_by_driver(queue, src, dest, plan.region);
         case Path::kernel: return copy_by_kernel(queue, src, dest, plan.region);
         case Path::packed:
         case Path::bounced: return copy_through_scratch(queue, src, dest, plan.region, route.overlapping);
@@ -135,6 +158,7 @@ void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& re
     const Region simple = simplify(region, End::dest);
     const Place place = place_of(dest, queue);
     if (place == Place::pageable) {
+        queue.finish();
         Access::state(dest).wait();
         zero_on_host(dest.host().data(), simple);
     } else if (place == Place::pinned) {

@@ -4,6 +4,7 @@
 #include "memory/buffer_state.hpp"
 #include "memory/host_memory.hpp"
 #include "runtime/context_state.hpp"
+#include "runtime/live_contexts.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 
@@ -65,7 +66,7 @@ std::unique_ptr<Block> Pool::acquire(std::size_t bytes) {
     } catch (const OutOfMemory& error) {
         log(Level::info, "trimming the pools: {}", error.what());
     }
-    context_.trim();
+    trim_contexts_of(context_.info());
     try {
         return allocate(bytes);
     } catch (const OutOfMemory& error) {
@@ -119,6 +120,12 @@ std::unique_ptr<Block> Pool::allocate(std::size_t capacity) {
     std::unique_lock lock{mutex_};
     if (usage_.in_use + usage_.idle + capacity > total_limit_) {
         fail<OutOfMemory>("the pool's limit is {} bytes", total_limit_);
+    }
+    // A CPU device, like Linux itself, grants more than there is, and the process is killed when it is touched.
+    const bool pinned = memory_ == Memory::pinned;
+    const std::size_t held = pinned ? usage_.in_use + usage_.idle : context_.device().allocated.load();
+    if (const std::size_t total = pinned ? physical_memory() : context_.info().total_memory; held + capacity > total) {
+        fail<OutOfMemory>("{} of the {} bytes there are have been allocated", held, total);
     }
     // Counted first, so that threads cannot pass the limit together while the driver works.
     usage_.in_use += capacity;

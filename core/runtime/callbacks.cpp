@@ -40,6 +40,18 @@ public:
         wake_.notify_one();
     }
 
+    /// Returns whether any event is still watched.
+    bool pass() {
+        const std::scoped_lock passing{passing_};
+        if (stopped_) return false;
+        {
+            const std::scoped_lock lock{mutex_};
+            watched_.splice(watched_.end(), arrived_);
+        }
+        for (const Watch& watch : take_finished()) call(watch);
+        return !watched_.empty();
+    }
+
     void stop() {
         stopped_ = true;
         const std::scoped_lock wait_for_the_pass{passing_};
@@ -47,18 +59,12 @@ public:
 
 private:
     void run() {
-        Backoff backoff;
-        while (true) {
-            {
-                std::unique_lock lock{mutex_};
-                const auto has_news = [this] { return !arrived_.empty(); };
-                if (watched_.empty()) wake_.wait(lock, has_news);
-                if (wake_.wait_for(lock, backoff.next(), has_news)) backoff = {};
-                watched_.splice(watched_.end(), arrived_);
-            }
-            const std::scoped_lock pass{passing_};
-            if (stopped_) return;
-            for (const Watch& watch : take_finished()) call(watch);
+        for (Backoff backoff; !stopped_;) {
+            const bool watching = pass();
+            std::unique_lock lock{mutex_};
+            const auto has_news = [this] { return !arrived_.empty(); };
+            if (!watching) wake_.wait(lock, has_news);
+            if (wake_.wait_for(lock, backoff.next(), has_news)) backoff = {};
         }
     }
 
@@ -90,6 +96,8 @@ private:
             watch.callback(watch.error);
         } catch (const std::exception& error) {
             log(Level::error, "an event's callback threw: {}", error.what());
+        } catch (...) {
+            log(Level::error, "an event's callback threw");
         }
     }
 
@@ -97,12 +105,16 @@ private:
     std::mutex mutex_;
     std::condition_variable wake_;
     std::list<Watch> arrived_;
-    std::list<Watch> watched_;      // The thread's own.
+    std::list<Watch> watched_;      // Guarded by `passing_`.
     std::recursive_mutex passing_;  // Recursive, as a callback may call exit.
     std::atomic<bool> stopped_ = false;
 };
 
 }  // namespace
+
+void run_due_callbacks() noexcept {
+    Watcher::instance().pass();
+}
 
 void stop_callbacks() noexcept {
     Watcher::instance().stop();

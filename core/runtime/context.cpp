@@ -3,6 +3,7 @@
 #include "backend/fail.hpp"
 #include "runtime/context_state.hpp"
 #include "runtime/exit.hpp"
+#include "runtime/live_contexts.hpp"
 #include "support/access.hpp"
 
 namespace yoke::inline v1 {
@@ -14,7 +15,8 @@ std::shared_ptr<ContextState> detail::open_context(DeviceState& device, void* na
     const DeviceInfo& info = device.info;
     if (!info.unusable_reason.empty()) fail<NoDevice>("{} cannot be used: {}", info.name, info.unusable_reason);
     auto state = std::make_shared<ContextState>(device, native);
-    drain_at_exit(state);
+    add_live_context(state);
+    drain_at_exit(device);
     return state;
 }
 

@@ -1,13 +1,11 @@
 // Ending a process that still has work queued.
 #pragma once
 
-#include <memory>
-
 namespace yoke::inline v1::detail {
 
-class ContextState;
+struct DeviceState;
 
-/// If the context is alive at exit, its queues are drained before the driver shuts down.
-void drain_at_exit(const std::shared_ptr<ContextState>& context);
+/// Sees to it that at exit all queues are drained before this device's driver shuts down.
+void drain_at_exit(DeviceState& device);
 
 }  // namespace yoke::inline v1::detail

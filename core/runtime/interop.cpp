@@ -75,10 +75,15 @@ Buffer adopt_buffer(const Context& context, void* native, std::size_t bytes, std
 
 Buffer register_host_memory(const Context& context, std::span<std::byte> bytes, std::shared_ptr<void> owner) {
     if (bytes.empty()) return {context, 0, Memory::pinned};
-    // The same memory may still be registered for a buffer that has died.
-    Access::state(context).health().require();
-    Access::state(context).collect();
-    auto memory = adopt(context, [&](backend::Interop& interop) { return interop.register_host_memory(bytes); });
+    const auto pin = [&](backend::Interop& interop) { return interop.register_host_memory(bytes); };
+    DriverPtr<backend::Buffer> memory;
+    try {
+        memory = adopt(context, pin);
+    } catch (const InvalidArgument&) {
+        // The same memory may still be registered for a buffer that has died.
+        Access::state(context).graveyard().clear();
+        memory = adopt(context, pin);
+    }
     return unpooled_buffer(Access::shared(context), std::move(memory), bytes.size(), Memory::pinned, std::move(owner));
 }
 

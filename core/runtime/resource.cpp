@@ -3,6 +3,7 @@
 #include "support/log.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 namespace yoke::inline v1::detail {
@@ -70,7 +71,16 @@ bool Resource::poll() const {
 }
 
 void Resource::wait() const {
-    for (const Use& use : snapshot()) use.timeline->wait(use.last);
+    std::exception_ptr failure;
+    for (const Use& use : snapshot()) {
+        try {
+            use.timeline->wait(use.last);
+        } catch (const Error&) {
+            // The caller may be about to free it, so the other queues are waited for too.
+            failure = std::current_exception();
+        }
+    }
+    if (failure) std::rethrow_exception(failure);
 }
 
 void Resource::wait_for_earlier_owners() const {

@@ -51,14 +51,39 @@ bool Timeline::poll(Epoch epoch) {
 }
 
 void Timeline::wait(Epoch epoch) {
-    const Marker marker = marker_after(epoch);
-    if (marker.event) health_.guard([&] { marker.event->wait(); });
-    note_completed(marker.epoch);
+    try {
+        const Marker marker = marker_after(epoch);
+        if (marker.event) health_.guard([&] { marker.event->wait(); });
+        note_completed(marker.epoch);
+    } catch (const DeviceLost&) {
+        let_run_out();
+        throw;
+    }
+}
+
+/// On OpenCL one queue's failure does not stop the others, whose work may still be using memory.
+void Timeline::let_run_out() noexcept {
+    const std::scoped_lock lock{mutex_};
+    try {
+        if (last_ == 0) {
+            queue_->finish();
+        } else if (!recent_.empty()) {
+            recent_.back().event->wait();
+        }
+    } catch (const std::exception& error) {
+        log(Level::debug, "a lost device's queue has stopped: {}", error.what());
+    }
+    note_completed(std::numeric_limits<Epoch>::max());
 }
 
 void Timeline::finish() {
     const Epoch epoch = current_++;
-    health_.guard([&] { queue_->finish(); });
+    try {
+        health_.guard([&] { queue_->finish(); });
+    } catch (const DeviceLost&) {
+        let_run_out();
+        throw;
+    }
     note_completed(epoch);
 }
 

@@ -33,8 +33,8 @@ public:
     /// The epoch of every command that was enqueued before this call, or a later one.
     [[nodiscard]] Epoch now() const noexcept { return current_.load(); }
 
-    /// Whether the epoch is known to be over, without asking the driver. A lost device runs nothing more.
-    [[nodiscard]] bool passed(Epoch epoch) const noexcept { return epoch <= completed_.load() || health_.lost(); }
+    /// Whether the epoch is known to be over, without asking the driver.
+    [[nodiscard]] bool passed(Epoch epoch) const noexcept { return epoch <= completed_.load(); }
 
     void note_completed(Epoch epoch) noexcept;
 
@@ -47,6 +47,7 @@ public:
     /// Whether the epoch is over, asking the driver if need be.
     bool poll(Epoch epoch);
 
+    /// If it throws DeviceLost, the queue has stopped all the same.
     void wait(Epoch epoch);
 
     /// Only for the holder of a queue handle.
@@ -60,6 +61,7 @@ public:
 
 private:
     Marker mark_locked();
+    void let_run_out() noexcept;
 
     Health& health_;
     DriverPtr<backend::CommandQueue> queue_;

@@ -2,6 +2,7 @@
 #include <yoke/texture.hpp>
 
 #include "backend/fail.hpp"
+#include "runtime/live_contexts.hpp"
 #include "support/access.hpp"
 #include "texture/texture_state.hpp"
 
@@ -87,7 +88,7 @@ TextureState::TextureState(std::shared_ptr<ContextState> owner, const backend::I
     try {
         image->driver = create();
     } catch (const OutOfMemory&) {
-        context->trim();
+        trim_contexts_of(context->info());
         image->driver = create();
     }
 }

@@ -10,6 +10,7 @@
 #include "texture/texture_state.hpp"
 
 #include <algorithm>
+#include <vector>
 
 namespace yoke::inline v1 {
 
@@ -23,6 +24,17 @@ Shape array_shape(const Texture& texture) {
     return shape;
 }
 
+void copy_part(const CommandQueue& queue, LoadedImage& image, const Array& part, const Buffer& scratch,
+               const backend::ImageCopy& copy) {
+    const Array dense{scratch, part.dtype(), part.shape()};
+    Block& block = *Access::state(scratch).block();
+    if (copy.to_image) queue.copy(part, dense);
+    Access::state(queue).submit(std::array<Resource*, 2>{&image, &block}, [&](backend::CommandQueue& driver) {
+        driver.copy_image(*image.driver, *block.driver, copy);
+    });
+    if (!copy.to_image) queue.copy(dense, part);
+}
+
 void copy_texels(const CommandQueue& queue, const Texture& texture, const Array& array, bool to_image) {
     const TextureState& state = Access::state(texture);
     if (state.context != Access::state(queue).context()) fail("the texture belongs to another context than the queue");
@@ -31,22 +43,20 @@ void copy_texels(const CommandQueue& queue, const Texture& texture, const Array&
              array_shape(texture).to_string(), array.dtype().name(), array.shape().to_string());
     }
 
-    const std::int64_t length = array.shape()[0];
-    const std::int64_t step = std::clamp<std::int64_t>(chunk_bytes / (to_int64(array.bytes()) / length), 1, length);
-    const Buffer scratch{queue.context(), array.view(Slice{0, step}).bytes()};
-    Block& block = *Access::state(scratch).block();
-    for (std::int64_t first = 0; first < length; first += step) {
-        const Array part = array.view(Slice{first, first + step});
-        const Array dense{scratch, part.dtype(), part.shape()};
-        backend::ImageCopy copy{to_image, {}, state.description.extent};
-        copy.origin[texture.shape().rank() - 1] = static_cast<std::size_t>(first);
-        copy.extent[texture.shape().rank() - 1] = static_cast<std::size_t>(part.shape()[0]);
-
-        if (to_image) queue.copy(part, dense);
-        Access::state(queue).submit(
-            std::array<Resource*, 2>{state.image.get(), &block},
-            [&](backend::CommandQueue& driver) { driver.copy_image(*state.image->driver, *block.driver, copy); });
-        if (!to_image) queue.copy(dense, part);
+    // Whole rows at a time, and whole planes where they fit in a chunk.
+    const auto [width, rows, planes] = state.description.extent;
+    const auto chunk = static_cast<std::size_t>(chunk_bytes);
+    const std::size_t row_bytes = array.bytes() / (rows * planes);
+    const std::size_t row_step = std::clamp<std::size_t>(chunk / row_bytes, 1, rows);
+    const std::size_t plane_step = std::clamp<std::size_t>(chunk / (row_bytes * rows), 1, planes);
+    const Buffer scratch{queue.context(), row_bytes * row_step * plane_step};
+    const Array in_planes = array.view(std::vector<Index>(3 - texture.shape().rank(), new_axis));
+    for (std::size_t z = 0; z < planes; z += plane_step) {
+        for (std::size_t y = 0; y < rows; y += row_step) {
+            const Array part = in_planes.view(Slice{z, z + plane_step}, Slice{y, y + row_step});
+            const backend::Texels extent{width, std::min(row_step, rows - y), std::min(plane_step, planes - z)};
+            copy_part(queue, *state.image, part, scratch, {to_image, {0, y, z}, extent});
+        }
     }
 }
 

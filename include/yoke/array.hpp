@@ -81,6 +81,9 @@ public:
     /// NumPy's `array.transpose(axes)`, sharing the elements. Throws InvalidArgument.
     [[nodiscard]] Array permute(const Shape& axes) const;
 
+    /// The same bytes as elements of another dtype. Throws InvalidArgument unless it has the same size.
+    [[nodiscard]] Array reinterpret(DType dtype) const;
+
     /// NumPy's `broadcast_to`: a view that repeats elements, and so cannot be written. Throws InvalidArgument.
     [[nodiscard]] Array broadcast_to(const Shape& shape) const;
 

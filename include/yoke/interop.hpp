@@ -41,7 +41,8 @@ YOKE_API CommandQueue adopt_queue(const Context& context, void* native, const Qu
 YOKE_API Event adopt_event(const Context& context, void* native);
 
 /// Device memory that others allocated. Yoke holds `owner` until all work on the memory has ended; with no owner,
-/// the death of the last handle waits for that work. Throws InvalidArgument if there are not so many bytes.
+/// the death of the last handle waits for that work. `owner` must not hold a Yoke handle, or the context never dies.
+/// Throws InvalidArgument if there are not so many bytes.
 YOKE_API Buffer adopt_buffer(const Context& context, void* native, std::size_t bytes, std::shared_ptr<void> owner = {});
 
 /// Makes the caller's host memory `Memory::pinned`, so that copies need not wait. `owner` is as for `adopt_buffer`.

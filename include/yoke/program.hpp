@@ -23,7 +23,7 @@ struct KernelState;
 /// `portable` compiles on every backend. The others get no prelude, and are Unsupported on any backend but their own.
 enum class Language : std::uint8_t { portable, cuda, opencl };
 
-/// The text that a macro stands for. Numbers become C literals of the same type, whatever the locale.
+/// The text that a macro stands for. In any locale, an integer becomes plain digits and a real a literal of its type.
 class YOKE_API Define {
 public:
     Define(std::string text) : text_{std::move(text)} {}

@@ -3,10 +3,8 @@
 
 #include <yoke/api.hpp>
 #include <yoke/array.hpp>
-#include <yoke/program.hpp>
+#include <yoke/autotune.hpp>
 #include <yoke/queue.hpp>
-
-#include <vector>
 
 namespace yoke::inline v1 {
 
@@ -14,10 +12,8 @@ namespace yoke::inline v1 {
 /// Throws InvalidArgument unless `src` is R x C, `dest` is C x R, and both are the queue's context's to compute on.
 YOKE_API void transpose(const CommandQueue& queue, const Array& src, const Array& dest);
 
-/// The configurations worth timing for these arrays, the default first. Empty if there is nothing to tune.
-YOKE_API std::vector<Defines> transpose_configurations(const Array& src, const Array& dest);
-
-/// `transpose` with one of `transpose_configurations(src, dest)`. Throws InvalidArgument for any other.
-YOKE_API void transpose(const CommandQueue& queue, const Array& src, const Array& dest, const Defines& configuration);
+/// The problem of tuning `transpose` for arrays like these; it overwrites `dest`. A process that has not transposed
+/// such arrays yet uses the stored winner. Waits. Throws as `transpose` does.
+YOKE_API TuningProblem transpose_problem(const CommandQueue& queue, const Array& src, const Array& dest);
 
 }  // namespace yoke::inline v1

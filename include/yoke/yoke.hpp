@@ -2,7 +2,9 @@
 #pragma once
 
 #include <yoke/array.hpp>
+#include <yoke/autotune.hpp>
 #include <yoke/buffer.hpp>
+#include <yoke/config.hpp>
 #include <yoke/context.hpp>
 #include <yoke/device.hpp>
 #include <yoke/device_array.hpp>
@@ -18,6 +20,8 @@
 #include <yoke/npy.hpp>
 #include <yoke/program.hpp>
 #include <yoke/queue.hpp>
+#include <yoke/search.hpp>
 #include <yoke/shape.hpp>
 #include <yoke/texture.hpp>
 #include <yoke/transpose.hpp>
+#include <yoke/tuning_store.hpp>

@@ -155,3 +155,15 @@ DEVICE_TEST("arrays that die under queued work do not disturb it") {
     other.finish();
     for (int round = 0; const auto& result : results) CHECK((download(result) == std::vector(5000, round++)));
 }
+
+DEVICE_TEST("allocating more than there is throws, and leaves the context usable",
+            "[large][driver-errors][whole-device]") {
+    std::vector<yoke::Buffer> held;
+    const auto exhaust = [&] {
+        for (int i = 0; i < 33; ++i) held.emplace_back(context, info.total_memory / 32);
+    };
+    CHECK_FAILS(OutOfMemory, "cannot allocate", exhaust());
+    held.clear();
+    context.trim();
+    CHECK(download(upload(std::vector{1, 2})) == std::vector{1, 2});
+}

@@ -79,6 +79,8 @@ TEST_CASE_METHOD(Compiling, "a compile error has the user's file names and lines
     CHECK_CONTAINS(log, place("held.h", 2));
     CHECK_CONTAINS(log, place("disk.h", 3));
     CHECK_CONTAINS(log, place("mine.kernel", 5));
+    CHECK_FAILS(CompileError, place("source", 6),
+                context.compile("#if 0\n#include <a.h>\n#else\n#endif\n\nwrong;", {.includes = {{"a.h", "\n\n\n\n"}}}));
 }
 
 TEST_CASE_METHOD(Compiling, "a missing kernel's error lists those there are") {

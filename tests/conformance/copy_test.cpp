@@ -223,3 +223,12 @@ DEVICE_TEST("what cannot be written is refused") {
     CHECK_FAILS(InvalidArgument, "another context", array.zero(yoke::CommandQueue{yoke::Context{context.device()}}));
     CHECK(yoke::DeviceArray<int>{array.broadcast_to({2, 3})}.get(queue).to_vector() == std::vector{1, 2, 3, 1, 2, 3});
 }
+
+DEVICE_TEST("a broadcast pinned source is repeated on the device") {
+    const yoke::HostArray<int> row{context, {3}};
+    std::ranges::copy(std::vector{5, 6, 7}, row.data());
+    const auto array = yoke::DeviceArray<int>::copy_of(queue, row.broadcast_to({3'000'001, 3}));
+    const std::vector<int> values = download(array);
+    CHECK(std::ranges::count(values, 6) == 3'000'001);
+    CHECK(values.back() == 7);
+}

@@ -126,3 +126,25 @@ DEVICE_TEST("callbacks run after the work, in order, and may use Yoke", "[thread
     last.get_future().wait();
     CHECK(seen == std::vector{3, 6, 9});
 }
+
+DEVICE_TEST("two handles to the same device memory copy as overlapping views do") {
+    const std::vector<int> values = random.values<int>(100'000);
+    const Ints array = upload(values);
+    const Ints twin{yoke::adopt_buffer(context, yoke::native_handle(array.buffer()), array.bytes()), array.shape()};
+    queue.copy(array.view(yoke::Slice{0, -1}), twin.view(yoke::Slice{1}));
+    CHECK(std::equal(values.begin(), values.end() - 1, download(array).begin() + 1));
+}
+
+DEVICE_TEST("the same host memory is registered again while its last buffer's work is pending", "[driver-errors]") {
+    const auto owner = std::make_shared<std::vector<int>>(5000, 3);
+    const Ints array{context, {5000}};
+    const auto state = upload(std::vector{1U});
+    for (int round = 0; round < 2; ++round) {
+        queue.launch(spinner(), {{1}, {1}}, state, 500'000);
+        queue.copy(
+            yoke::HostArray<int>{yoke::register_host_memory(context, std::as_writable_bytes(std::span{*owner}), owner),
+                                 {5000}},
+            array);
+    }
+    CHECK(download(array) == *owner);
+}

@@ -128,3 +128,7 @@ TEST_CASE("a wild write is DeviceLost from then on, and the process exits cleanl
     CHECK(outcome.out == "losses 2, callback with error\n");
     CHECK(outcome.status == 0);
 }
+
+TEST_CASE("a callback that is pending at exit still runs", "[process]") {
+    CHECK(test::run_scenario("exit-with-callback").out == "done");
+}

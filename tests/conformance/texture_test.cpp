@@ -79,6 +79,10 @@ TEST_CASE_METHOD(Sampling, "textures sample as the reference does, in every geom
                                                                           {AddressMode::wrap, true},
                                                                           {AddressMode::mirror, true}}));
     const yoke::TextureOptions options{axes != shape.rank(), filter, address, normalized};
+    if (options.layered && normalized && info.platform == "Portable Computing Language") {
+        CHECK_FAILS(Unsupported, "wrong layer", yoke::Texture{context, {dtype<float>, 4}, shape, options});
+        return;
+    }
     const std::array extent{7, shape.rank() > 1 ? 5 : 1, shape.rank() > 2 ? 3 : 1};
     const Reference reference{random.values<float>(extent[0] * extent[1] * extent[2] * 4), extent, axes, options};
 

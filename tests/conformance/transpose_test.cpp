@@ -1,4 +1,5 @@
 #include "conformance/fixture.hpp"
+#include "support/spaces.hpp"
 
 #include <cstring>
 
@@ -55,13 +56,19 @@ TEST_CASE_METHOD(Transposing, "transpose is right for every element size and awk
 
 TEST_CASE_METHOD(Transposing, "transpose is right in its other configurations") {
     for (const auto& [type, margin] : {std::pair{"u8", 0}, {"u8", 1}, {"i16", 3}, {"f32", 0}, {"c64", 1}}) {
-        // The last two, which on a CPU are the GPU's kernel, and a sample of the rest.
-        for (const std::size_t from_last :
-             {0U, 1U, info.kind == yoke::DeviceKind::cpu ? 2U : random.between(2U, 1000U)}) {
-            CAPTURE(type, margin, from_last);
-            CHECK(is_right(type, 1104, 1168, margin, [&, from_last = from_last](const auto& src, const auto& dest) {
-                const std::vector<yoke::Defines> all = yoke::transpose_configurations(src, dest);
-                yoke::transpose(queue, src, dest, all[all.size() - 1 - from_last % all.size()]);
+        CAPTURE(type, margin);
+        std::vector<yoke::Config> sample;
+        CHECK(is_right(type, 1104, 1168, margin, [&](const auto& src, const auto& dest) {
+            sample = test::configurations(yoke::transpose_problem(queue, src, dest).space);
+            yoke::transpose(queue, src, dest);
+        }));
+        // On a CPU, those with work-groups are the GPU's kernel.
+        std::ranges::stable_partition(sample, [](const yoke::Config& config) { return config.get<int>("GROUP") > 1; });
+        for (std::size_t i = 0; i < 3; ++i) {
+            const yoke::Config& config = sample[i == 2 ? sample.size() - 1 : i * sample.size() / 7];
+            CAPTURE(config.to_string());
+            CHECK(is_right(type, 1104, 1168, margin, [&](const auto& src, const auto& dest) {
+                yoke::transpose_problem(queue, src, dest).prepare(config)(queue);
             }));
         }
     }
@@ -83,6 +90,4 @@ TEST_CASE_METHOD(Transposing, "transpose works in place, and refuses what does n
     CHECK_FAILS(InvalidArgument, "src must have 2 axes", yoke::transpose(queue, wide.view(0), square));
     CHECK_FAILS(InvalidArgument, "dest is in host memory",
                 yoke::transpose(queue, square, yoke::HostArray<int>{{2, 2}}));
-    CHECK_FAILS(InvalidArgument, "configuration",
-                yoke::transpose(queue, square, yoke::DeviceArray<int>{context, {2, 2}}, {{"TILE_ROWS", 5}}));
 }

@@ -27,9 +27,15 @@ int run_tests(int argc, const char* const* argv, const std::map<std::string, boo
             break;
         }
     }
-    for (const auto& [tag, met] : available) {
-        if (!met) config.testsOrTags.push_back("~" + tag);
+    std::string exclusions;
+    for (const auto& [tag, met] : available) exclusions += met ? "" : "~" + tag;
+    // A comma starts a filter of its own, which needs the exclusions too.
+    for (std::string& filter : config.testsOrTags) {
+        for (std::size_t at = filter.find(','); at != std::string::npos;
+             at = filter.find(',', at + exclusions.size() + 1))
+            filter.insert(at, exclusions);
     }
+    if (!exclusions.empty()) config.testsOrTags.push_back(exclusions);
     session.useConfigData(config);
     const int status = session.run();
     std::cout << skipped << " skipped" << std::endl;

@@ -71,6 +71,14 @@ int exit_without_unwinding() {
     std::exit(0);
 }
 
+int exit_with_callback() {
+    static const Handles handles;
+    handles.enqueue();
+    handles.queue.marker().on_complete(
+        [](const std::exception_ptr& error) { std::cout << (error ? "failed" : "done"); });
+    return 0;
+}
+
 int drop_on_another_thread() {
     std::optional<Handles> handles{std::in_place};
     handles->enqueue();
@@ -179,6 +187,7 @@ int main(int argc, char** argv) try {
                                                      {"fork-before-use", fork_before_use},
                                                      {"fork-after-use", fork_after_use},
                                                      {"overrun", overrun},
+                                                     {"exit-with-callback", exit_with_callback},
                                                      {"fault", fault},
                                                      {"count-staging-threads", count_staging_threads},
                                                      {"map-memory", map_memory}};

@@ -200,3 +200,29 @@ TEST_CASE_METHOD(Deferred, "what a backend does not offer is Unsupported") {
     CHECK_FAILS(Unsupported, "has no textures", yoke::Texture{context, {yoke::dtype<float>}, {1}});
     CHECK_FAILS(Unsupported, "cannot adopt", yoke::adopt_queue(context, nullptr));
 }
+
+TEST_CASE_METHOD(Deferred, "a copy from borrowed memory comes after the queue's earlier writes to it") {
+    constexpr int large = 1 << 18;
+    const Ints first{context, {large}};
+    const yoke::HostArray<int> pinned{context, {large}};
+    const auto borrowed = yoke::HostArray<int>::borrow(pinned.data(), {large});
+    run(queue, "fill", first, 4);
+    queue.copy(first, pinned);
+    CHECK(Ints::copy_of(queue, borrowed).get(queue)(-1) == 4);
+    queue.copy(first, pinned);
+    borrowed.zero(queue);
+    queue.finish();
+    CHECK(pinned(-1) == 0);
+}
+
+TEST_CASE("after one queue faults, a wait for another still waits") {
+    const Deferred device;
+    const auto source =
+        Ints::copy_of(device.queue, yoke::HostArray<const int>::borrow(Deferred::all(8).data(), {Deferred::n}));
+    const yoke::HostArray<int> pinned{device.context, {Deferred::n}};
+    device.other_queue.copy(source, pinned);
+    device.run(device.queue, "fault", source, 0);
+    CHECK_FAILS(DeviceLost, "faulted", device.queue.finish());
+    CHECK_FAILS(DeviceLost, "faulted", device.other_queue.finish());
+    CHECK(pinned.to_vector() == Deferred::all(8));
+}

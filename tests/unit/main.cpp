@@ -11,6 +11,8 @@
 int main(int argc, char** argv) {
     const test::TemporaryFolder caches;
     const test::ScopedVariable cache{"YOKE_CACHE_DIR", caches / "yoke"};
+    const test::ScopedVariable store{"YOKE_TUNE_DB", caches / "tuning.db"};
+    const test::ScopedVariable mode{"YOKE_TUNE", std::nullopt};
     const test::ScopedVariable pocl_cache{"POCL_CACHE_DIR", caches / "pocl"};
     const test::ScopedVariable path{"YOKE_BACKEND_PATH", test::built("doubles")};
     const test::ScopedVariable backend{"YOKE_BACKEND", std::nullopt};

@@ -1,4 +1,5 @@
 #include "conformance/sources.hpp"
+#include "support/spaces.hpp"
 #include "support/system.hpp"
 #include "unit/fixtures.hpp"
 
@@ -11,9 +12,9 @@ TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the built-in transpose in every form"
         for (const yoke::Shape& shape : {yoke::Shape{512, 512}, {511, 513}, {4000, 3}, {3, 4000}}) {
             const yoke::Array src{context, yoke::DType::parse(type), shape};
             const yoke::Array dest{context, src.dtype(), {shape[1], shape[0]}};
-            const std::vector<yoke::Defines> configurations = yoke::transpose_configurations(src, dest);
-            CHECK_NOTHROW(yoke::transpose(queue, src, dest, configurations.front()));
-            CHECK_NOTHROW(yoke::transpose(queue, src, dest, configurations.back()));
+            const yoke::TuningProblem problem = yoke::transpose_problem(queue, src, dest);
+            CHECK_NOTHROW(yoke::transpose(queue, src, dest));
+            CHECK_NOTHROW(problem.prepare(test::configurations(problem.space).back())(queue));
         }
     }
 }

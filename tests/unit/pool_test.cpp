@@ -95,3 +95,10 @@ TEST_CASE("staging threads start on first need, and can be capped") {
         test::run_scenario("count-staging-threads", {{"YOKE_BACKEND", "deferred"}, {"YOKE_STAGING_THREADS", "0"}}).out,
         "not a number from 1 to 256");
 }
+
+TEST_CASE_METHOD(Deferred, "another context's idle memory is given back before an allocation fails") {
+    const Deferred other;
+    static_cast<void>(Buffer{other.context, 40 * mebibyte});
+    const Buffer large{context, 40 * mebibyte};
+    CHECK(other.context.pool_usage().idle == 0);
+}

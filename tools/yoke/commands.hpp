@@ -1,6 +1,8 @@
 // The subcommands. Each returns its exit status, or throws.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,14 +11,35 @@ namespace yoke::tool {
 int list_devices(bool json);
 
 struct TuneOptions {
+    std::string problem;
+    bool count = false;
+    std::optional<std::size_t> budget;
+    std::optional<double> seconds;
+    std::optional<std::uint64_t> seed;
+    double time_limit = 30;
+    bool flush_cache = false;
+    bool afresh = false;
+    std::string output;
+    std::string report;
+
     std::string builtin;
     std::string input;
     std::string shape;
     std::string dtype = "float32";
-    std::string output;
+
+    bool worker = false;
+    std::string last_death;  ///< How the worker before this one ended, if there was one.
+    bool timed_out = false;
 };
 
-int tune_builtin(const TuneOptions& options);
+/// `command_line` is what follows "tune", to pass on to the workers.
+int run_tune(const TuneOptions& options, const std::vector<std::string>& command_line);
+int run_worker(const TuneOptions& options);
+
+int list_store();
+int export_store(const std::string& path);
+int import_store(const std::string& path);
+int forget_problem(const std::string& name);
 
 struct BenchOptions {
     std::vector<std::string> rows;

@@ -18,23 +18,75 @@ void add_devices(CLI::App& app, int& status) {
     command->callback([json, &status] { status = list_devices(json->count() != 0); });
 }
 
-void add_tune(CLI::App& app, int& status) {
+void add_search_options(CLI::App& command, TuneOptions& options) {
+    const auto optional = [&]<typename T>(const char* name, std::optional<T>& value, const char* help) {
+        return command.add_option_function<T>(
+            name, [&value](const T& given) { value = given; }, help);
+    };
+    const CLI::Range positive{1e-9, 1e15, "above 0"};
+    optional("--budget", options.budget, "The most configurations to try; by default the file's budget, or all")
+        ->check(positive);
+    optional("--seconds", options.seconds, "The most time to spend")->check(positive);
+    optional("--seed", options.seed, "The search's seed");
+    command.add_option("--time-limit", options.time_limit, "Seconds for one candidate, by default 30")->check(positive);
+    command.add_flag("--flush-cache", options.flush_cache, "Empty the device's cache before each run");
+    command.add_flag("--afresh", options.afresh, "Run stored trials again, rather than resume");
+}
+
+void add_tune(CLI::App& app, int& status, const std::vector<std::string>& words) {
     const auto options = std::make_shared<TuneOptions>();
-    CLI::App* command = app.add_subcommand("tune", "Find the fastest configuration of a kernel");
+    CLI::App* command = app.add_subcommand("tune", "Find the fastest right configuration of a kernel");
     command->footer(
-        "Examples:\n  yoke tune --builtin transpose --shape 4096x4096 --dtype complex64\n"
+        "Examples:\n  yoke tune problem.json --budget 100 --output results.json --report report.html\n"
         "  yoke tune --builtin transpose --input matrix.npy --output transposed.npy");
-    command->add_option("--builtin", options->builtin, "The built-in operation to tune")
-        ->required()
-        ->check(CLI::IsMember({"transpose"}));
-    CLI::Option* input = command->add_option("--input", options->input, "A matrix to tune on, in place of random data")
-                             ->type_name("FILE.npy");
+    CLI::Option* problem = command->add_option("PROBLEM", options->problem, "A problem file in the T1 format");
+    command->add_flag("--count", options->count, "Only print how many configurations the file has")->needs(problem);
+    add_search_options(*command, *options);
+    command->add_option("--output", options->output, "Where to save T4 results, or a built-in's result as .npy")
+        ->type_name("FILE");
+    command->add_option("--report", options->report, "Where to save a page about the run")->type_name("FILE.html");
+
+    CLI::Option* builtin = command->add_option("--builtin", options->builtin, "Tune a built-in operation instead")
+                               ->check(CLI::IsMember({"transpose"}))
+                               ->excludes(problem);
+    CLI::Option* input =
+        command->add_option("--input", options->input, "A matrix to tune it on, in place of random data")
+            ->type_name("FILE.npy")
+            ->needs(builtin);
     command->add_option("--shape", options->shape, "The random matrix's shape; by default one to suit the device")
         ->type_name("RxC")
+        ->needs(builtin)
         ->excludes(input);
-    command->add_option("--dtype", options->dtype, "Its element type, by default float32")->excludes(input);
-    command->add_option("--output", options->output, "Where to save the winner's result")->type_name("FILE.npy");
-    command->callback([options, &status] { status = tune_builtin(*options); });
+    command->add_option("--dtype", options->dtype, "Its element type, by default float32")
+        ->needs(builtin)
+        ->excludes(input);
+
+    command->add_flag("--worker", options->worker)->group("");
+    command->add_option("--last-death", options->last_death)->group("");
+    command->add_flag("--timed-out", options->timed_out)->group("");
+    command->callback([options, &status, &words] {
+        if (options->problem.empty() && options->builtin.empty()) throw CLI::RequiredError{"PROBLEM or --builtin"};
+        status = options->worker ? run_worker(*options) : run_tune(*options, {words.begin() + 2, words.end()});
+    });
+}
+
+void add_db(CLI::App& app, int& status) {
+    const auto word = std::make_shared<std::string>();
+    CLI::App* db = app.add_subcommand("db", "Manage the store of tuning results, which YOKE_TUNE_DB can name");
+    db->footer("Example:\n  yoke db export winners.jsonl");
+    db->require_subcommand(1);
+    db->add_subcommand("list", "List the problems and their winners")->callback([&status] { status = list_store(); });
+    db->add_subcommand("export", "Write the winners as text")
+        ->callback([word, &status] { status = export_store(*word); })
+        ->add_option("FILE", *word, "By default standard output");
+    db->add_subcommand("import", "Merge exported winners; the later of two stays")
+        ->callback([word, &status] { status = import_store(*word); })
+        ->add_option("FILE", *word, "An export, or several joined")
+        ->required();
+    db->add_subcommand("forget", "Remove a problem's winners and trials, on every device")
+        ->callback([word, &status] { status = forget_problem(*word); })
+        ->add_option("NAME", *word, "As `yoke db list` shows it")
+        ->required();
 }
 
 void add_bench(CLI::App& app, int& status) {
@@ -59,7 +111,9 @@ int run(int argc, const char* const* argv) {
     app.require_subcommand(0, 1);
     int status = 0;
     add_devices(app, status);
-    add_tune(app, status);
+    const std::vector<std::string> words{argv, argv + argc};
+    add_tune(app, status, words);
+    add_db(app, status);
     add_bench(app, status);
     try {
         app.parse(argc, argv);

@@ -2,68 +2,34 @@
 #include "bench/rows.hpp"
 #include "commands.hpp"
 #include "data.hpp"
+#include "files.hpp"
+#include "process.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
 #include <chrono>
 #include <complex>
-#include <filesystem>
 #include <fstream>
 
 namespace yoke::tool {
 namespace {
 
-namespace fs = std::filesystem;
-
-class TemporaryFolder {
-public:
-    TemporaryFolder() : path_{fs::temp_directory_path() / "yoke-bench-XXXXXX"} {
-        if (mkdtemp(path_.data()) == nullptr) throw Error{"cannot make the folder " + path_};
-    }
-    ~TemporaryFolder() {
-        std::error_code ignored;
-        fs::remove_all(path_, ignored);
-    }
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-    [[nodiscard]] const std::string& path() const { return path_; }
-
-private:
-    std::string path_;
-};
-
 /// Runs `time_compiles` with every cache in the folder, and returns its answer.
 double compile_seconds(const TemporaryFolder& folder, bool driver_caches) {
-    std::vector<std::string> settings{"YOKE_CACHE_DIR=" + folder.path(),
-                                      "YOKE_CACHE_MIB=",
-                                      "CUDA_CACHE_PATH=" + folder.path() + "/cuda",
-                                      "POCL_CACHE_DIR=" + folder.path() + "/pocl",
-                                      fmt::format("CUDA_CACHE_DISABLE={:d}", !driver_caches),
-                                      fmt::format("POCL_KERNEL_CACHE={:d}", driver_caches)};
-    // The first of two settings of a variable is the one that counts.
-    std::vector<char*> environment(settings.size());
-    std::ranges::transform(settings, environment.begin(), [](std::string& setting) { return setting.data(); });
-    for (char** inherited = environ; *inherited != nullptr; ++inherited) environment.push_back(*inherited);
-    environment.push_back(nullptr);
-
-    std::string program = fs::read_symlink("/proc/self/exe");
-    std::string command = time_compiles_command;
-    const std::array<char*, 3> arguments{program.data(), command.data(), nullptr};
+    const std::vector<std::string> settings{"YOKE_CACHE_DIR=" + folder.path(),
+                                            "YOKE_CACHE_MIB=",
+                                            "CUDA_CACHE_PATH=" + folder.path() + "/cuda",
+                                            "POCL_CACHE_DIR=" + folder.path() + "/pocl",
+                                            fmt::format("CUDA_CACHE_DISABLE={:d}", !driver_caches),
+                                            fmt::format("POCL_KERNEL_CACHE={:d}", driver_caches)};
     const std::string answer = folder.path() + "/seconds";
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, answer.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    pid_t child = 0;
-    int status = posix_spawn(&child, program.c_str(), &actions, nullptr, arguments.data(), environment.data());
-    posix_spawn_file_actions_destroy(&actions);
-    if (status == 0) waitpid(child, &status, 0);
+    const int output = open(answer.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    int status = 0;
+    waitpid(start_self({time_compiles_command}, settings, output, STDOUT_FILENO), &status, 0);
+    close(output);
 
     double seconds = 0;
     if (status != 0 || !(std::ifstream{answer} >> seconds)) throw Error{"the process that times compiles failed"};

@@ -9,7 +9,8 @@ namespace yoke::tool {
 /// A bar that redraws itself on a terminal. Elsewhere it writes a line for each tenth.
 class Progress {
 public:
-    Progress();
+    /// `start` is the fraction that an earlier run has done.
+    explicit Progress(double start);
     ~Progress();
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
@@ -19,6 +20,7 @@ public:
 
 private:
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    double start_fraction_;
     bool terminal_;
     int tenths_written_ = 0;
 };

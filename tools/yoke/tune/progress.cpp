@@ -1,4 +1,4 @@
-#include "progress.hpp"
+#include "tune/progress.hpp"
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>
@@ -21,7 +21,7 @@ std::size_t terminal_columns() {
 
 }  // namespace
 
-Progress::Progress() : terminal_{isatty(STDERR_FILENO) != 0} {}
+Progress::Progress(double start) : start_fraction_{start}, terminal_{isatty(STDERR_FILENO) != 0} {}
 
 Progress::~Progress() {
     if (terminal_) std::fputs(clear_line, stderr);
@@ -30,7 +30,8 @@ Progress::~Progress() {
 void Progress::update(double fraction, std::string_view note) {
     fraction = std::clamp(fraction, 0.0, 1.0);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
-    const auto left = static_cast<long>(fraction > 0 ? elapsed.count() * (1 - fraction) / fraction : 0);
+    const auto left = static_cast<long>(
+        fraction > start_fraction_ ? elapsed.count() * (1 - fraction) / (fraction - start_fraction_) : 0);
     const std::string line = fmt::format("[{:.<{}}] {:3.0f}%  {}:{:02} left  {}",
                                          std::string(static_cast<std::size_t>(fraction * bar_width), '#'), bar_width,
                                          100 * fraction, left / 60, left % 60, note);

@@ -1,0 +1,72 @@
+// Deciding whether to tune at all.
+#include <yoke/autotune.hpp>
+
+#include "backend/fail.hpp"
+#include "copy/host_copy.hpp"
+#include "support/log.hpp"
+#include "support/text.hpp"
+#include "tuning/rig.hpp"
+#include "tuning/winners.hpp"
+
+namespace yoke::inline v1 {
+
+using namespace detail;
+
+namespace {
+
+/// Another device's winner may need more than this one has.
+bool works_here(const Context& context, const TuningProblem& problem, const Config& config) {
+    std::string fault;
+    try {
+        fault = Rig{context, problem, false}.check(problem.prepare(config));
+    } catch (const DeviceLost&) {
+        throw;
+    } catch (const std::exception& error) {
+        fault = error.what();
+    }
+    if (!fault.empty()) log(Level::info, "{} cannot use {}: {}", problem.name, config.to_string(), fault);
+    return fault.empty();
+}
+
+Config without_tuning(const Context& context, const TuningProblem& problem) {
+    for (const Match& match : find_winners(problem, context.device().info())) {
+        if (match.exact || works_here(context, problem, match.config)) return match.config;
+    }
+    if (!problem.default_config) {
+        fail<Error>("YOKE_TUNE is never, but {} has neither a stored result nor a default_config", problem.name);
+    }
+    return *problem.default_config;
+}
+
+}  // namespace
+
+void TuningProblem::expect_values(const Array& array, const void* values, std::size_t count,
+                                  const Tolerance& tolerance) {
+    if (to_int64(count) != array.size()) {
+        fail("an output of shape {} cannot be expected to hold {} values", array.shape().to_string(), count);
+    }
+    outputs.push_back({array, contiguous_copy(Array::borrow(values, array.dtype(), array.shape())), {}, tolerance});
+}
+
+std::optional<Config> find_tuned(const Context& context, const TuningProblem& problem) {
+    const std::vector<Match> matches = find_winners(problem, context.device().info());
+    return matches.empty() ? std::nullopt : std::optional{matches.front().config};
+}
+
+Config autotune(const Context& context, const TuningProblem& problem, const TuningOptions& options) {
+    const std::string mode = to_lower(environment("YOKE_TUNE"));
+    if (!mode.empty() && mode != "on-miss" && mode != "never" && mode != "afresh") {
+        fail("YOKE_TUNE is '{}', not on-miss, never or afresh", mode);
+    }
+    if (mode == "never") return without_tuning(context, problem);
+
+    TuningOptions chosen = options;
+    chosen.afresh = options.afresh || mode == "afresh";
+    if (!chosen.afresh) {
+        const std::vector<Match> matches = find_winners(problem, context.device().info());
+        if (!matches.empty() && matches.front().exact) return matches.front().config;
+    }
+    return tune(context, problem, chosen).best;
+}
+
+}  // namespace yoke::inline v1

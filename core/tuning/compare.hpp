@@ -1,0 +1,13 @@
+// Holding a candidate's output against what is expected.
+#pragma once
+
+#include <yoke/autotune.hpp>
+
+#include <string>
+
+namespace yoke::inline v1::detail {
+
+/// For contiguous host arrays of one shape and dtype. Empty if they agree; otherwise it names the first difference.
+std::string first_difference(const Array& actual, const Array& expected, const Tolerance& tolerance);
+
+}  // namespace yoke::inline v1::detail

@@ -1,0 +1,348 @@
+// One tuning run: batches of candidates are compiled together and timed alone, then the best are timed again in turns.
+#include <yoke/autotune.hpp>
+
+#include "backend/fail.hpp"
+#include "search/searcher.hpp"
+#include "support/log.hpp"
+#include "tuning/journal.hpp"
+#include "tuning/rig.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <future>
+#include <numeric>
+#include <thread>
+
+namespace yoke::inline v1 {
+
+using namespace detail;
+
+namespace {
+
+using Status = Trial::Status;
+using Stage = TuningProgress::Stage;
+
+constexpr std::size_t most_samples = 9;
+constexpr std::size_t fewest_samples = 3;
+constexpr double seconds_of_samples = 0.02;
+
+// A candidate whose quickest run is this much slower than the best is not timed further.
+constexpr double hopeless = 1.5;
+
+constexpr std::size_t most_finalists = 6;
+constexpr double finalist_margin = 1.15;
+constexpr int most_final_rounds = 25;
+constexpr double seconds_of_final_rounds = 1;
+
+// A learning search must see the scores of one batch to choose the next well.
+constexpr std::size_t fewest_batches = 12;
+
+constexpr std::size_t longest_message = 4000;
+
+class Stopwatch {
+public:
+    [[nodiscard]] double seconds() const {
+        return std::chrono::duration<double>{std::chrono::steady_clock::now() - start_}.count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+struct Candidate {
+    Trial trial;
+    TuningProblem::Work work{};
+
+    [[nodiscard]] bool ok() const { return trial.status == Status::ok; }
+
+    void reject(Status status, const std::string& why) {
+        trial.status = status;
+        trial.message = why.substr(0, longest_message);
+        trial.samples.clear();
+        trial.seconds = 0;
+    }
+};
+
+class Tuner {
+public:
+    Tuner(const Context& context, const TuningProblem& problem, const TuningOptions& options)
+        : problem_{problem},
+          options_{options},
+          searcher_{problem.space, options.search},
+          journal_{problem, context.device().info()},
+          rig_{context, problem, options.flush_cache},
+          budget_{std::min(options.search.budget.value_or(SIZE_MAX), searcher_.space_size())},
+          threads_{options.threads > 0 ? static_cast<std::size_t>(options.threads)
+                                       : std::max(std::thread::hardware_concurrency(), 1U)} {}
+
+    ~Tuner() { journal_.hold({}, Journal::Stage::idle); }
+    Tuner(const Tuner&) = delete;
+    Tuner& operator=(const Tuner&) = delete;
+
+    TuningResult run() {
+        resume();
+        while (spent() < 1) {
+            std::vector<Config> batch = next_batch();
+            if (batch.empty()) break;
+            try_batch(batch);
+        }
+        TuningResult result = final_round();
+        journal_.record_winner(result.best, result.seconds);
+        log(Level::info, "tuned {}: {}", problem_.name, result.best.to_string());
+        return result;
+    }
+
+private:
+    [[nodiscard]] double elapsed() const { return earlier_seconds_ + clock_.seconds(); }
+
+    [[nodiscard]] double spent() const {
+        const double by_count = static_cast<double>(trials_.size()) / static_cast<double>(budget_);
+        return std::max(by_count,
+                        options_.search.seconds && !trials_.empty() ? elapsed() / *options_.search.seconds : 0);
+    }
+
+    void report(Stage stage, const Config& config) const {
+        if (options_.on_progress) options_.on_progress({stage, config, trials_, std::min(spent(), 1.0)});
+    }
+
+    [[nodiscard]] bool was_tried(const Config& config) const {
+        return std::ranges::find(trials_, config, &Trial::config) != trials_.end();
+    }
+
+    void tell(const Trial& trial) {
+        searcher_.tell(trial.config, trial.status == Status::ok ? std::optional{trial.seconds} : std::nullopt);
+        if (trial.status == Status::ok) best_seconds_ = std::min(best_seconds_, trial.seconds);
+    }
+
+    /// Keeps a new trial, or a new verdict on an old one.
+    void keep(Trial trial) {
+        const auto old = std::ranges::find(trials_, trial.config, &Trial::config);
+        trial.finished_after = old != trials_.end() ? old->finished_after : elapsed();
+        journal_.record(trial);
+        if (old != trials_.end()) {
+            *old = trial;
+        } else {
+            tell(trials_.emplace_back(trial));
+        }
+        report(Stage::finished_trial, trial.config);
+    }
+
+    void resume() {
+        if (options_.afresh) journal_.start_afresh();
+        Journal::Past past = journal_.read();
+        trials_ = std::move(past.trials);
+        if (!trials_.empty()) earlier_seconds_ = trials_.back().finished_after;
+        for (const Trial& trial : trials_) tell(trial);
+        // Taking them over clears their marks, so that nothing is blamed twice.
+        journal_.hold(past.alone, Journal::Stage::idle);
+        if (const std::optional<Trial>& verdict = options_.if_interrupted) {
+            for (const Config& config : past.alone) keep({config, verdict->status, verdict->message});
+        }
+
+        if (problem_.default_config && !was_tried(*problem_.default_config)) try_batch({*problem_.default_config});
+        // The candidate whose output served as the reference gives it again, before any other runs.
+        for (std::size_t i = 0; i < trials_.size() && rig_.lacks_reference(); ++i) {
+            if (trials_[i].status == Status::ok) revive(trials_[i], Stage::running);
+        }
+        // One at a time, so that if one of them crashes the compiler it is known which.
+        for (const Config& config : past.in_batch) {
+            if (!was_tried(config) && spent() < 1) try_batch({config});
+        }
+    }
+
+    std::vector<Config> next_batch() {
+        const bool exhaustive = budget_ == searcher_.space_size() && !options_.search.seconds;
+        const std::size_t known = options_.search.seconds ? std::min(budget_, 3 * trials_.size()) : budget_;
+        const std::size_t size =
+            exhaustive ? 2 * threads_ : std::clamp<std::size_t>(known / fewest_batches, 1, threads_);
+        std::vector<Config> batch;
+        while (batch.size() < std::min(size, budget_ - trials_.size())) {
+            std::optional<Config> config = searcher_.ask();
+            if (!config) break;
+            batch.push_back(std::move(*config));
+        }
+        return batch;
+    }
+
+    [[nodiscard]] Candidate compile(const Config& config) const {
+        Candidate candidate{{config}};
+        const Stopwatch clock;
+        try {
+            candidate.work = problem_.prepare(config);
+            if (!candidate.work) candidate.reject(Status::compile_failed, "prepare returned no work");
+        } catch (const DeviceLost&) {
+            throw;
+        } catch (const std::exception& error) {
+            candidate.reject(Status::compile_failed, error.what());
+        }
+        candidate.trial.compile_seconds = clock.seconds();
+        return candidate;
+    }
+
+    void try_batch(const std::vector<Config>& batch) {
+        journal_.hold(batch, batch.size() == 1 ? Journal::Stage::alone : Journal::Stage::in_batch);
+        report(Stage::compiling, batch.front());
+        std::vector<Candidate> candidates(batch.size());
+        std::atomic<std::size_t> next = 0;
+        const auto compile_some = [&] {
+            for (std::size_t i = next++; i < batch.size(); i = next++) candidates[i] = compile(batch[i]);
+        };
+        std::vector<std::future<void>> helpers;
+        while (helpers.size() + 1 < std::min(threads_, batch.size()))
+            helpers.push_back(std::async(std::launch::async, compile_some));
+        compile_some();
+        for (std::future<void>& helper : helpers) helper.get();
+
+        for (Candidate& candidate : candidates) {
+            if (&candidate != candidates.data() && spent() >= 1) break;
+            if (candidate.ok()) {
+                on_device(candidate, Stage::running, [&] {
+                    check(candidate);
+                    if (candidate.ok()) sample(candidate);
+                });
+            }
+            keep(candidate.trial);
+        }
+    }
+
+    /// Does something with a candidate, on record first, so that whatever goes wrong is laid at its door.
+    void on_device(Candidate& candidate, Stage stage, const std::function<void()>& action) {
+        const Config& config = candidate.trial.config;
+        journal_.hold({&config, 1}, Journal::Stage::alone);
+        report(stage, config);
+        try {
+            action();
+        } catch (const DeviceLost& error) {
+            candidate.reject(Status::crashed, error.what());
+            keep(candidate.trial);
+            fail<DeviceLost>("tuning {}: the device failed with {}: {}", problem_.name, config.to_string(),
+                             error.what());
+        } catch (const std::exception& error) {
+            candidate.reject(Status::launch_failed, error.what());
+        }
+    }
+
+    void check(Candidate& candidate) {
+        const Stopwatch clock;
+        if (const std::string fault = rig_.check(candidate.work); !fault.empty())
+            candidate.reject(Status::wrong, fault);
+        candidate.trial.check_seconds = clock.seconds();
+    }
+
+    void sample(Candidate& candidate) {
+        std::vector<double>& samples = candidate.trial.samples;
+        const auto has_enough = [&] {
+            // One slow run may be chance, unless it is far off.
+            if (std::ranges::min(samples) > (samples.size() == 1 ? 4 * hopeless : hopeless) * best_seconds_)
+                return true;
+            const double total = std::accumulate(samples.begin(), samples.end(), 0.0);
+            return samples.size() >= (total > seconds_of_samples ? fewest_samples : most_samples);
+        };
+        do {
+            samples.push_back(rig_.time(candidate.work));
+        } while (!has_enough());
+        candidate.trial.seconds = median(samples);
+    }
+
+    /// Compiles and checks a finished trial again. If it fails this time, that is its new verdict.
+    Candidate revive(const Trial& trial, Stage stage) {
+        Candidate candidate{trial};
+        on_device(candidate, stage, [&] {
+            candidate.work = problem_.prepare(trial.config);
+            check(candidate);
+        });
+        if (!candidate.ok()) keep(candidate.trial);
+        return candidate;
+    }
+
+    [[nodiscard]] std::vector<Trial> leaders() {
+        std::vector<Trial> working;
+        std::ranges::copy_if(trials_, std::back_inserter(working),
+                             [](const Trial& trial) { return trial.status == Status::ok; });
+        if (working.empty()) fail_for_want_of_a_winner();
+        std::ranges::stable_sort(working, {}, &Trial::seconds);
+        working.resize(std::min(working.size(), most_finalists));
+        std::erase_if(working, [limit = finalist_margin * working.front().seconds](const Trial& trial) {
+            return trial.seconds > limit;
+        });
+        return working;
+    }
+
+    /// Times the finalists in turns, so that a drifting clock or temperature favours none.
+    void time_in_turns(std::vector<Candidate>& finalists) {
+        for (Candidate& finalist : finalists) finalist.trial.samples.clear();
+        const Stopwatch clock;
+        for (int round = 0; round < most_final_rounds && (round < 3 || clock.seconds() < seconds_of_final_rounds);
+             ++round) {
+            for (Candidate& finalist : finalists) {
+                if (!finalist.ok()) continue;
+                on_device(finalist, Stage::final_round, [&] {
+                    // Writing the record left the device idle, so the first run only wakes it.
+                    static_cast<void>(rig_.time(finalist.work));
+                    finalist.trial.samples.push_back(rig_.time(finalist.work));
+                });
+                if (!finalist.ok()) keep(finalist.trial);
+            }
+        }
+    }
+
+    TuningResult final_round() {
+        std::vector<Candidate> finalists;
+        while (finalists.empty()) {
+            for (const Trial& trial : leaders()) finalists.push_back(revive(trial, Stage::final_round));
+            time_in_turns(finalists);
+            std::erase_if(finalists, [](const Candidate& finalist) { return !finalist.ok(); });
+        }
+        const auto seconds = [](const Candidate& finalist) { return median(finalist.trial.samples); };
+        const Candidate& winner = *std::ranges::min_element(finalists, {}, seconds);
+        return {winner.trial.config, seconds(winner), weakest_check(), searcher_.space_size(), trials_};
+    }
+
+    [[nodiscard]] TuningResult::Check weakest_check() const {
+        using Check = TuningResult::Check;
+        if (problem_.outputs.empty()) return Check::unchecked;
+        const auto has_reference = [](const TuningOutput& output) { return output.expected || output.accept; };
+        if (std::ranges::all_of(problem_.outputs, has_reference)) return Check::reference;
+        const auto first_working = std::ranges::find(trials_, Status::ok, &Trial::status);
+        return first_working->config == problem_.default_config ? Check::default_config : Check::first_working;
+    }
+
+    [[noreturn]] void fail_for_want_of_a_winner() {
+        // The fault is probably outside the candidates, so they get another chance once it is mended.
+        journal_.start_afresh();
+        std::string reasons;
+        for (const Status status :
+             {Status::compile_failed, Status::launch_failed, Status::wrong, Status::crashed, Status::timed_out}) {
+            const auto first = std::ranges::find(trials_, status, &Trial::status);
+            if (first == trials_.end()) continue;
+            reasons += fmt::format("\n{} {}, such as {}: {}", std::ranges::count(trials_, status, &Trial::status),
+                                   to_string(status), first->config.to_string(), first->message);
+        }
+        fail<Error>("tuning {}: all {} candidates failed:{}", problem_.name, trials_.size(), reasons);
+    }
+
+    const TuningProblem& problem_;
+    const TuningOptions& options_;
+    Searcher searcher_;
+    Journal journal_;
+    Rig rig_;
+    std::size_t budget_;
+    std::size_t threads_;
+    Stopwatch clock_;
+    double earlier_seconds_ = 0;
+    double best_seconds_ = std::numeric_limits<double>::infinity();
+    std::vector<Trial> trials_;
+};
+
+}  // namespace
+
+TuningResult tune(const Context& context, const TuningProblem& problem, const TuningOptions& options) {
+    if (problem.name.empty() || !problem.prepare) fail("a tuning problem needs a name and a prepare function");
+    if (problem.default_config && !problem.space.contains(*problem.default_config)) {
+        fail("the default of {}, {}, is not in its space", problem.name, problem.default_config->to_string());
+    }
+    return Tuner{context, problem, options}.run();
+}
+
+}  // namespace yoke::inline v1

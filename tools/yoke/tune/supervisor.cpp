@@ -1,0 +1,141 @@
+// `yoke tune`: starts workers until one gets to the end, and stops any that is silent for too long.
+#include "commands.hpp"
+#include "files.hpp"
+#include "process.hpp"
+#include "t1/problem.hpp"
+#include "tune/progress.hpp"
+#include "tune/worker.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <sstream>
+
+namespace yoke::tool {
+namespace {
+
+// A batch is compiled under one limit.
+constexpr double compile_allowance = 10;
+
+// A crash in a batch, and then in the same candidate alone, makes two deaths with no new trial.
+constexpr int most_fruitless_deaths = 20;
+
+struct Ending {
+    int status = 0;  // As waitpid gives it.
+    bool timed_out = false;
+    std::optional<Step> last_step{};
+    std::size_t trials = 0;
+};
+
+class Supervisor {
+public:
+    explicit Supervisor(double time_limit) : time_limit_{time_limit} {}
+
+    Ending run(const std::vector<std::string>& arguments, const std::vector<std::string>& settings) {
+        std::array<int, 2> ends{};
+        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+            throw Error{"cannot talk to a worker"};
+        const pid_t worker = start_self(arguments, settings, ends[1], heartbeat_descriptor);
+        close(ends[1]);
+        Ending ending;
+        listen(ends[0], ending);
+        if (ending.timed_out) kill(worker, SIGKILL);
+        waitpid(worker, &ending.status, 0);
+        close(ends[0]);
+        return ending;
+    }
+
+private:
+    void listen(int descriptor, Ending& ending) {
+        std::string text;
+        while (ending.last_step != Step::done) {
+            const double limit = time_limit_ * (ending.last_step == Step::compiling ? compile_allowance : 1);
+            pollfd watch{descriptor, POLLIN, 0};
+            const int ready = poll(&watch, 1, ending.last_step ? static_cast<int>(std::min(limit * 1000, 2e9)) : -1);
+            if (ready < 0) continue;
+            ending.timed_out = ready == 0;
+            std::array<char, 4096> chunk{};
+            const ssize_t count = ending.timed_out ? 0 : read(descriptor, chunk.data(), chunk.size());
+            if (count <= 0) return;
+            text.append(chunk.data(), static_cast<std::size_t>(count));
+            for (std::size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n')) {
+                hear(text.substr(0, end), ending);
+                text.erase(0, end + 1);
+            }
+        }
+        progress_.reset();
+        shutdown(descriptor, SHUT_WR);
+    }
+
+    void hear(const std::string& line, Ending& ending) {
+        std::istringstream fields{line};
+        char step = 0;
+        double fraction = 0;
+        std::string note;
+        std::getline(fields >> step >> fraction >> ending.trials >> std::ws, note);
+        ending.last_step = static_cast<Step>(step);
+        if (!progress_) progress_.emplace(fraction);
+        progress_->update(fraction, note);
+    }
+
+    double time_limit_;
+    std::optional<Progress> progress_;
+};
+
+/// Workers hand over through the store, so they need one that takes writes.
+bool store_is_writable() {
+    try {
+        const TuningStore store;
+        store.forget("");
+        return true;
+    } catch (const Error& error) {
+        fmt::print(stderr, "yoke: {}\nyoke: this run will not be kept\n", error.what());
+        return false;
+    }
+}
+
+std::string describe(const Ending& ending, double time_limit) {
+    if (ending.timed_out) return fmt::format("it took longer than the limit of {} s", time_limit);
+    if (WIFSIGNALED(ending.status)) return fmt::format("its process died: {}", strsignal(WTERMSIG(ending.status)));
+    return fmt::format("its process ended with status {}", WEXITSTATUS(ending.status));
+}
+
+}  // namespace
+
+int run_tune(const TuneOptions& options, const std::vector<std::string>& command_line) {
+    if (options.count) {
+        fmt::print("{}\n", t1::load_space(options.problem).count());
+        return 0;
+    }
+    std::optional<TemporaryFolder> stand_in;
+    std::vector<std::string> settings;
+    if (!store_is_writable()) settings.push_back("YOKE_TUNE_DB=" + stand_in.emplace().path() + "/tuning.db");
+
+    Supervisor supervisor{options.time_limit};
+    std::vector<std::string> last_death;
+    std::size_t trials = 0;
+    for (int fruitless = 0;;) {
+        std::vector<std::string> arguments{"tune", "--worker"};
+        arguments.insert(arguments.end(), last_death.begin(), last_death.end());
+        arguments.insert(arguments.end(), command_line.begin(), command_line.end());
+        const Ending ending = supervisor.run(arguments, settings);
+
+        const bool in_a_candidate = ending.last_step && ending.last_step != Step::done;
+        const bool reported = WIFEXITED(ending.status) && WEXITSTATUS(ending.status) != device_lost_status;
+        if (!in_a_candidate && reported) return WEXITSTATUS(ending.status);
+        const std::string cause = describe(ending, options.time_limit);
+        fruitless = ending.trials > trials ? 0 : fruitless + 1;
+        trials = ending.trials;
+        if (!in_a_candidate || fruitless == most_fruitless_deaths) throw Error{"the worker cannot go on: " + cause};
+        last_death = {"--last-death", cause};
+        if (ending.timed_out) last_death.emplace_back("--timed-out");
+    }
+}
+
+}  // namespace yoke::tool

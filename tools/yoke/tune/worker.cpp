@@ -1,0 +1,117 @@
+#include "tune/worker.hpp"
+
+#include "files.hpp"
+#include "report/report.hpp"
+#include "t1/bind.hpp"
+#include "t1/problem.hpp"
+
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+namespace yoke::tool {
+namespace {
+
+using Status = Trial::Status;
+
+void beat(Step step, double fraction, const std::vector<Trial>& trials) {
+    const auto best = std::ranges::min_element(trials, {}, [](const Trial& trial) {
+        return std::pair{trial.status, trial.seconds};
+    });
+    const bool found = best != trials.end() && best->status == Status::ok;
+    std::string line =
+        fmt::format("{} {} {} {} tried{}", static_cast<char>(step), fraction, trials.size(), trials.size(),
+                    found ? fmt::format(", best {}: {}", format_seconds(best->seconds), best->config.to_string()) : "");
+    std::ranges::replace(line, '\n', ' ');
+    line += '\n';
+    if (write(heartbeat_descriptor, line.data(), line.size()) < 0) throw Error{"the tuning command has gone"};
+    // The command clears its progress bar, and then answers, so that the results do not land on it.
+    char answer = 0;
+    if (step == Step::done && read(heartbeat_descriptor, &answer, 1) < 0) throw Error{"the tuning command has gone"};
+}
+
+void write_reports(const TuningReport& report, const TuneOptions& options) {
+    if (!options.output.empty() && options.builtin.empty()) write_text(options.output, t4_results(report));
+    if (!options.report.empty()) write_text(options.report, html_report(report));
+}
+
+void print_summary(const TuningReport& report) {
+    const TuningResult& result = report.result;
+    std::string failures;
+    for (const Status status :
+         {Status::compile_failed, Status::launch_failed, Status::wrong, Status::crashed, Status::timed_out}) {
+        const auto count = std::ranges::count(result.trials, status, &Trial::status);
+        if (count != 0) failures += fmt::format(", {} {}", count, to_string(status));
+    }
+    fmt::print("Tuned:   {} on {} ({})\n", report.problem_name, report.device.name, report.device.backend);
+    fmt::print("Tried:   {} of {} configuration(s){}\n", result.trials.size(), result.space_size, failures);
+    fmt::print("Best:    {}\n", result.best.to_string());
+    fmt::print("Time:    {}\n", format_seconds(result.seconds));
+    fmt::print("Outputs: {}\n", describe(result.check));
+}
+
+int tune_problem_file(const TuneOptions& options) {
+    const t1::Problem file = t1::load_problem(options.problem);
+    const Context context{default_device([&](const DeviceInfo& device) {
+        return file.language == Language::portable ||
+               device.backend == (file.language == Language::cuda ? "cuda" : "opencl");
+    })};
+    run_tuning(context, t1::bind(file, context), {.search = file.search, .afresh = options.afresh}, options);
+    return 0;
+}
+
+}  // namespace
+
+TuningResult run_tuning(const Context& context, const TuningProblem& problem, TuningOptions tuning,
+                        const TuneOptions& options) {
+    if (options.budget || options.seconds) {
+        tuning.search.budget = options.budget;
+        tuning.search.seconds = options.seconds;
+    }
+    tuning.search.seed = options.seed.value_or(tuning.search.seed);
+    tuning.flush_cache = options.flush_cache;
+    // The first worker finds at most a candidate that the user interrupted, which deserves another try.
+    tuning.if_interrupted.reset();
+    if (!options.last_death.empty()) {
+        tuning.afresh = false;
+        tuning.if_interrupted =
+            Trial{.status = options.timed_out ? Status::timed_out : Status::crashed, .message = options.last_death};
+    }
+
+    TuningResult result;
+    tuning.on_progress = [&](const TuningProgress& progress) {
+        beat(progress.stage == TuningProgress::Stage::compiling ? Step::compiling : Step::running, progress.fraction,
+             progress.trials);
+        // If all fail there is no result, and the reports are most needed.
+        if (std::ranges::count(progress.trials, Status::ok, &Trial::status) == 0) result.trials = progress.trials;
+    };
+    const TuningReport report{problem.name, context.device().info(), result};
+    try {
+        result = tune(context, problem, tuning);
+    } catch (const DeviceLost&) {
+        throw;
+    } catch (const Error&) {
+        beat(Step::done, 1, result.trials);
+        if (!result.trials.empty()) write_reports(report, options);
+        throw;
+    }
+    beat(Step::done, 1, result.trials);
+    print_summary(report);
+    write_reports(report, options);
+    return result;
+}
+
+int run_worker(const TuneOptions& options) {
+    // A hanging candidate must not outlive a command that is killed.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    try {
+        return options.builtin.empty() ? tune_problem_file(options) : tune_builtin(options);
+    } catch (const DeviceLost&) {
+        return device_lost_status;
+    }
+}
+
+}  // namespace yoke::tool
