@@ -34,6 +34,9 @@ add_executable(yoke_unit_tests
     unit/main.cpp unit/npy_test.cpp unit/nvrtc_test.cpp unit/pool_test.cpp unit/report_test.cpp unit/search_test.cpp
     unit/store_test.cpp unit/t1_test.cpp unit/types_test.cpp unit/view_test.cpp unit/worker_test.cpp)
 target_link_libraries(yoke_unit_tests PRIVATE yoke_test_support yoke_tuning_files SQLite::SQLite3)
+# The search tests drive the strategy a step at a time, which the library does not export.
+target_sources(yoke_unit_tests PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/search/(enum|feat|gauss|hist|learn|matrix|searcher)>")
+target_include_directories(yoke_unit_tests PRIVATE ../core)
 
 add_executable(yoke_conformance
     conformance/buffer_test.cpp conformance/compile_test.cpp conformance/copy_test.cpp conformance/dialect_test.cpp
@@ -42,7 +45,7 @@ add_executable(yoke_conformance
     conformance/texture_test.cpp conformance/transpose_test.cpp conformance/tuning_test.cpp)
 target_link_libraries(yoke_conformance PRIVATE yoke_test_support)
 # The copy tests ask the planner which path each case takes.
-target_sources(yoke_conformance PRIVATE ../core/copy/plan.cpp ../core/copy/region.cpp)
+target_sources(yoke_conformance PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/copy/(plan|region)>")
 target_include_directories(yoke_conformance PRIVATE ../core)
 
 # Fuzz targets are compiled, so that they keep up with the code. Link one with clang's -fsanitize=fuzzer to run it.

@@ -8,7 +8,6 @@
 #include <cstring>
 #include <string_view>
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): OpenCL's name.
 struct _cl_platform_id {
     const cl_icd_dispatch* dispatch;
     const char* name;

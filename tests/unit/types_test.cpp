@@ -77,6 +77,6 @@ TEST_CASE("numbers become C literals of their type, whatever the locale") {
 TEST_CASE("a handle that was moved from is still good") {
     yoke::HostArray<int> first{{3}};
     const yoke::HostArray<int> second = std::move(first);
-    first(1) = 7;  // NOLINT(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+    first(1) = 7;  // NOLINT(bugprone-use-after-move)
     CHECK(second(1) == 7);
 }
