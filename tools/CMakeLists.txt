@@ -11,6 +11,7 @@ target_link_libraries(yoke_tuning_files PUBLIC yoke::yoke fmt::fmt nlohmann_json
 
 add_executable(yoke_command
     yoke/data.cpp yoke/db.cpp yoke/devices.cpp yoke/files.cpp yoke/main.cpp yoke/process.cpp
+    yoke/bench/autotune_row.cpp
     yoke/bench/bare_cuda.cpp yoke/bench/bare_opencl.cpp yoke/bench/bench.cpp yoke/bench/compile_row.cpp
     yoke/bench/mapped_row.cpp yoke/bench/overhead_rows.cpp yoke/bench/region_rows.cpp yoke/bench/report.cpp
     yoke/bench/transfer_rows.cpp yoke/bench/transpose_rows.cpp yoke/tune/builtin.cpp yoke/tune/progress.cpp
@@ -20,5 +21,5 @@ target_include_directories(yoke_command SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(yoke_command PRIVATE yoke_tuning_files CLI11::CLI11 $<TARGET_NAME_IF_EXISTS:yoke_cuda_headers>
                       ${CMAKE_DL_LIBS})
 
-add_executable(yoke_search_bench search_bench/main.cpp)
-target_link_libraries(yoke_search_bench PRIVATE yoke::yoke fmt::fmt)
+add_executable(search_bench search_bench/main.cpp)
+target_link_libraries(search_bench PRIVATE yoke::yoke fmt::fmt)

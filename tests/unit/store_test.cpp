@@ -20,10 +20,10 @@ struct Stored : test::Deferred {
     const Config fastest{{"COMMANDS", 1}};
 
     yoke::TuningProblem problem(const std::vector<int>& commands = {3, 1, 2}) {
-        const yoke::DeviceArray<int> out{context, {4}};
+        const yoke::DeviceArray<int> out{context, {1}};
         yoke::TuningProblem made{.name = "x'); DROP TABLE problems; --", .source = "source", .key = {{"n", 4}}};
         made.space.add("COMMANDS", commands);
-        made.expect(out, std::vector(4, 1));
+        made.expect(out, std::vector{1});
         made.prepare = [this, out](const Config& config) {
             ++prepared;
             const int count = config.get<int>("COMMANDS");

@@ -1,12 +1,14 @@
 // `yoke bench`: running the rows, and printing what they measured.
 #include "bench/rows.hpp"
 #include "commands.hpp"
+#include "files.hpp"
 #include "json.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 namespace yoke::tool {
 namespace {
@@ -32,6 +34,7 @@ constexpr std::array all_rows{
     Row{"transpose-u8", rows::transpose_u8},
     Row{"transpose-c64", rows::transpose_c64},
     Row{"transpose-shapes", rows::transpose_shapes},
+    Row{"autotune", rows::autotune},
 };
 
 constexpr const char* line_format = "{:<17} {:<38} {:>14} {:>14} {:<24} {:>7} {}\n";
@@ -73,6 +76,9 @@ std::vector<std::string> bench_row_names() {
 }
 
 int run_bench(const BenchOptions& options) {
+    // The rows are for the built-ins' defaults, and must leave the user's store alone.
+    const TemporaryFolder folder;
+    setenv("YOKE_TUNE_DB", (folder.path() + "/tuning.db").c_str(), 1);
     Bench bench{default_device(), options.small};
     const DeviceInfo& device = bench.device();
     Json report{{"device", device.name},

@@ -25,4 +25,6 @@ Measurements transpose_u8(Bench& bench);
 Measurements transpose_c64(Bench& bench);
 Measurements transpose_shapes(Bench& bench);
 
+Measurements autotune(Bench& bench);
+
 }  // namespace yoke::tool::rows
