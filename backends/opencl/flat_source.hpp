@@ -25,7 +25,7 @@ public:
 private:
     struct Origin {
         std::string name;
-        std::size_t line;
+        std::size_t line = 0;
     };
 
     void append(std::string_view text);

@@ -21,8 +21,8 @@ using Texels = std::array<std::size_t, 3>;
 
 struct ImageDescription {
     ChannelFormat format;
-    Geometry geometry;
-    Texels extent;  ///< 1 along an axis that the image lacks.
+    Geometry geometry = Geometry::line;
+    Texels extent{};  ///< 1 along an axis that the image lacks.
     TextureOptions options;
 };
 

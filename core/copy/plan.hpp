@@ -38,7 +38,7 @@ struct Route {
 };
 
 struct Plan {
-    Path path;
+    Path path = Path::flat;
     Region region;  ///< Simplified to suit the path.
 };
 

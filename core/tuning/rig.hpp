@@ -31,7 +31,7 @@ public:
 
 private:
     struct Output {
-        const TuningOutput* spec;
+        const TuningOutput* spec = nullptr;
         Array on_host;
         std::optional<Array> reference;
         std::optional<Array> poison;  // Empty for an array that is restored instead.

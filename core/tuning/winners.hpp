@@ -20,7 +20,7 @@ bool store_winner(Database& store, const Winner& winner, bool regardless);
 
 struct Match {
     Config config;
-    bool exact;
+    bool exact = false;
 };
 
 /// The stored winners that are in today's space, nearest first. A store that cannot be read has none.
