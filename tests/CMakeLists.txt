@@ -55,6 +55,13 @@ target_link_libraries(yoke_fuzz_targets PRIVATE yoke_tuning_files)
 add_test(NAME conformance COMMAND yoke_conformance)
 add_test(NAME conformance-coarse-svm COMMAND yoke_conformance [shared])
 set_tests_properties(conformance-coarse-svm PROPERTIES ENVIRONMENT YOKE_OPENCL_SVM=coarse)
+# Oclgrind sees races, overruns and missing flushes that PoCL hides. It is slow, so it gets the small tests.
+find_program(YOKE_OCLGRIND oclgrind)
+if(YOKE_OCLGRIND)
+    add_test(NAME conformance-oclgrind COMMAND ${YOKE_OCLGRIND} --data-races $<TARGET_FILE:yoke_conformance> [simulated])
+    set_tests_properties(conformance-oclgrind PROPERTIES ENVIRONMENT "YOKE_BACKEND=opencl;YOKE_POOL=off"
+                         FAIL_REGULAR_EXPRESSION "data race;Invalid (read|write)")
+endif()
 add_test(NAME unit COMMAND yoke_unit_tests)
 add_test(NAME install
          COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}

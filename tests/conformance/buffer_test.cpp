@@ -83,7 +83,7 @@ TEST_CASE_METHOD(Buffers, "zeroing touches exactly its bytes, at any alignment")
     }
 }
 
-DEVICE_TEST("padded arrays are set, got, copied and zeroed without touching the padding") {
+DEVICE_TEST("padded arrays are set, got, copied and zeroed without touching the padding", "[simulated]") {
     const yoke::Shape shape{3, 5, 7};
     const yoke::Shape padded{4, 6, 9};
     const std::vector<int> values = random.values<int>(3 * 5 * 7);

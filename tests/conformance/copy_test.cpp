@@ -137,7 +137,7 @@ TEST_CASE_METHOD(Copying, "random pairs of views copy as a plain loop does, on e
     }
 }
 
-TEST_CASE_METHOD(Copying, "random views are zeroed, and nothing around them is") {
+TEST_CASE_METHOD(Copying, "random views are zeroed, and nothing around them is", "[simulated]") {
     for (int round = 0; round < 500; ++round) {
         const yoke::DType dtype = random_dtype();
         const test::ViewRecipe recipe{random, random_shape(), random.one_in(3)};

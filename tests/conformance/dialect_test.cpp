@@ -21,7 +21,7 @@ DEVICE_TEST("work-items know where they are, in three dimensions") {
     CHECK(download(out) == expected);
 }
 
-DEVICE_TEST("static local memory, barriers, constants and helper functions") {
+DEVICE_TEST("static local memory, barriers, constants and helper functions", "[simulated]") {
     std::vector<int> values(96);
     for (int& value : values) value = random.between(-1000, 1000);
     const auto data = upload(values);

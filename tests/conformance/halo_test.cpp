@@ -3,7 +3,7 @@
 using yoke::Side;
 using Field = yoke::HaloArray<int>;
 
-DEVICE_TEST("exchanging axis by axis makes a field periodic, corners included") {
+DEVICE_TEST("exchanging axis by axis makes a field periodic, corners included", "[simulated]") {
     struct Case {
         yoke::Shape shape;
         yoke::Shape halo;

@@ -48,7 +48,7 @@ TEST_CASE_METHOD(Timing, "wait_for orders two queues") {
     CHECK(zeroed.done());
 }
 
-TEST_CASE_METHOD(Timing, "an event completes by polling alone") {
+TEST_CASE_METHOD(Timing, "an event completes by polling alone", "[simulated]") {
     spin(queue, 1000);
     queue.flush();
     const yoke::Event event = queue.marker();

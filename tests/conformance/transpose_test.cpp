@@ -91,3 +91,10 @@ TEST_CASE_METHOD(Transposing, "transpose works in place, and refuses what does n
     CHECK_FAILS(InvalidArgument, "dest is in host memory",
                 yoke::transpose(queue, square, yoke::HostArray<int>{{2, 2}}));
 }
+
+TEST_CASE_METHOD(Transposing, "transpose stays within small matrices that have whole and partial tiles",
+                 "[simulated]") {
+    CHECK(default_is_right("u8", 499, 141));
+    CHECK(default_is_right("i16", 259, 71));
+    CHECK(default_is_right("f32", 131, 67));
+}
