@@ -21,6 +21,20 @@ std::ptrdiff_t open_descriptors() {
     return std::distance(test::fs::directory_iterator{"/proc/self/fd"}, {});
 }
 
+std::string mapping_flags(const void* memory) {
+    const auto address = reinterpret_cast<std::uintptr_t>(memory);
+    std::istringstream mappings{test::read_file("/proc/self/smaps")};
+    bool inside = false;
+    for (std::string line; std::getline(mappings, line);) {
+        if (const std::size_t dash = line.find('-'); dash < line.find(' ')) {
+            inside =
+                std::stoull(line, nullptr, 16) <= address && address < std::stoull(line.substr(dash + 1), nullptr, 16);
+        }
+        if (inside && line.starts_with("VmFlags")) return line;
+    }
+    return {};
+}
+
 }  // namespace
 
 TEST_CASE_METHOD(HostVisible, "shared memory starts as zeros, a scalar, a host array or another array", "[shared]") {
@@ -91,20 +105,9 @@ DEVICE_TEST("mapped memory is of the kind that the device names, and never pinne
 }
 
 DEVICE_TEST("Vulkan's mapped memory is the device's own, and leaks no descriptors", "[vulkan]") {
-    // The kernel lists a mapping of the card's memory with the flag "io", which pinned memory does not have.
-    const yoke::MappedArray<int> mapped{context, {1000}};
-    const auto address = reinterpret_cast<std::uintptr_t>(mapped.host().data());
-    std::istringstream mappings{test::read_file("/proc/self/smaps")};
-    std::string flags;
-    bool inside = false;
-    for (std::string line; std::getline(mappings, line);) {
-        if (const std::size_t dash = line.find('-'); dash < line.find(' ')) {
-            inside =
-                std::stoull(line, nullptr, 16) <= address && address < std::stoull(line.substr(dash + 1), nullptr, 16);
-        }
-        if (inside && line.starts_with("VmFlags")) flags = line;
-    }
-    CHECK_CONTAINS(flags, " io ");
+    // Linux marks a mapping of the card's memory with the flag "io".
+    CHECK_CONTAINS(mapping_flags(yoke::MappedArray<int>{context, {1000}}.host().data()), " io ");
+    CHECK(mapping_flags(yoke::HostArray<int>{context, {1000}}.data()).find(" io ") == std::string::npos);
 
     const auto cycle = [&] {
         yoke::MappedArray<int>{context, {1 << 20}}.device().zero(queue);

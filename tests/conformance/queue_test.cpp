@@ -16,7 +16,7 @@ struct Timing : OnDevice {
 
 }  // namespace
 
-DEVICE_TEST("a device describes itself") {
+DEVICE_TEST("a device describes itself", "[whole-device]") {
     CHECK(!info.name.empty());
     CHECK(!info.platform.empty());
     CHECK(!info.driver_version.empty());

@@ -55,14 +55,21 @@ private:
 struct Stream {
     std::deque<std::function<void()>> pending;
     std::size_t completed = 0;
+    std::exception_ptr failure;  // As on a real device, nothing after a failed command completes.
 
     void run_until(std::size_t count) {
         const std::scoped_lock lock{everything};
         while (completed < count) {
+            if (failure) std::rethrow_exception(failure);
             const std::function<void()> command = std::move(pending.front());
             pending.pop_front();
+            try {
+                command();
+            } catch (...) {
+                failure = std::current_exception();
+                throw;
+            }
             ++completed;
-            command();
         }
     }
 };
@@ -74,6 +81,7 @@ public:
     void wait() override { stream_->run_until(count_); }
     [[nodiscard]] bool done() override {
         const std::scoped_lock lock{everything};
+        if (stream_->completed < count_ && stream_->failure) std::rethrow_exception(stream_->failure);
         return stream_->completed >= count_;
     }
     /// Each command takes one second.
@@ -152,7 +160,7 @@ private:
 
     [[nodiscard]] std::size_t enqueued() const {
         const std::scoped_lock lock{everything};
-        return stream_->completed + stream_->pending.size();
+        return stream_->completed + stream_->pending.size() + (stream_->failure ? 1 : 0);
     }
 
     std::shared_ptr<Stream> stream_ = std::make_shared<Stream>();
