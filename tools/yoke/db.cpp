@@ -2,6 +2,7 @@
 #include "commands.hpp"
 #include "files.hpp"
 #include "report/report.hpp"
+#include "t1/files.hpp"
 
 #include <yoke/yoke.hpp>
 
@@ -30,8 +31,10 @@ int export_store(const std::string& path) {
 }
 
 int import_store(const std::string& path) {
+    constexpr std::size_t max_bytes = std::size_t{256} << 20U;
+    const std::string text = t1::read_file(path, max_bytes);
     try {
-        fmt::print("Took {} winner(s) from {}\n", TuningStore{}.import_text(read_text(path)), path);
+        fmt::print("Took {} winner(s) from {}\n", TuningStore{}.import_text(text), path);
     } catch (const InvalidArgument& error) {
         throw InvalidArgument{fmt::format("{}: {}", path, error.what())};
     }

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -14,20 +13,6 @@
 namespace yoke::tool {
 
 namespace fs = std::filesystem;
-
-std::string read_text(const std::string& path) {
-    constexpr std::size_t max_bytes = std::size_t{256} << 20U;
-    std::ifstream file{path, std::ios::binary};
-    std::string text;
-    std::array<char, 65536> chunk{};
-    while (file && text.size() <= max_bytes) {
-        file.read(chunk.data(), chunk.size());
-        text.append(chunk.data(), static_cast<std::size_t>(file.gcount()));
-    }
-    if (text.size() > max_bytes) throw Error{fmt::format("cannot read {}: it has more than {} bytes", path, max_bytes)};
-    if (!file.eof()) throw Error{fmt::format("cannot read {}: {}", path, std::strerror(errno))};
-    return text;
-}
 
 void write_text(const std::string& path, const std::string& text) {
     std::error_code ignored;

@@ -1,12 +1,9 @@
-// Whole text files, and temporary folders. All throw Error, naming the file and the cause.
+// Writing whole text files, and temporary folders. All throw Error, naming the file and the cause.
 #pragma once
 
 #include <string>
 
 namespace yoke::tool {
-
-/// Reads at most 256 MiB.
-std::string read_text(const std::string& path);
 
 /// If it fails, a regular file at `path` is as it was.
 void write_text(const std::string& path, const std::string& text);
