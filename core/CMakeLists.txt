@@ -14,8 +14,8 @@ add_library(yoke_core OBJECT
     device/device.cpp device/plugins.cpp
     launch/geometry.cpp launch/launch.cpp launch/parameter.cpp
     memory/buffer.cpp memory/host_access.cpp memory/host_memory.cpp memory/pool.cpp
-    program/cache_entry.cpp program/compile.cpp program/define.cpp program/directives.cpp program/disk_cache.cpp
-    program/program.cpp program/source.cpp
+    program/cache_entry.cpp program/compile.cpp program/define.cpp program/device_headers.cpp program/directives.cpp
+    program/disk_cache.cpp program/program.cpp program/source.cpp
     runtime/callbacks.cpp runtime/context.cpp runtime/context_state.cpp runtime/event.cpp runtime/exit.cpp
     runtime/interop.cpp runtime/live_contexts.cpp runtime/queue.cpp runtime/queue_state.cpp runtime/resource.cpp
     runtime/timeline.cpp
@@ -29,4 +29,4 @@ target_include_directories(yoke_core PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(yoke_core PRIVATE fmt::fmt spdlog::spdlog PkgConfig::xxhash SQLite::SQLite3
                       nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(yoke_core PRIVATE -fno-semantic-interposition)
-yoke_embed(yoke_core copy/strided.kernel)
+yoke_embed(yoke_core copy/strided.kernel ../include/yoke/device/complex.h)

@@ -1,6 +1,7 @@
 #include "program/source.hpp"
 
 #include "backend/fail.hpp"
+#include "program/device_headers.hpp"
 #include "program/directives.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"
@@ -93,9 +94,11 @@ private:
 
     std::optional<std::size_t> find_in_memory(const std::string& name) {
         const auto header = options_.includes.find(name);
-        if (header == options_.includes.end()) return std::nullopt;
+        const std::optional<std::string_view> text =
+            header != options_.includes.end() ? header->second : device_header(name);
+        if (!text) return std::nullopt;
         const auto [entry, is_new] = in_memory_.try_emplace(name);
-        if (is_new) entry->second = add_file(name, header->second, false);
+        if (is_new) entry->second = add_file(name, std::string{*text}, false);
         return entry->second;
     }
 

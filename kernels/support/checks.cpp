@@ -1,0 +1,58 @@
+#include "support/checks.hpp"
+
+#include <yoke/error.hpp>
+
+#include <fmt/core.h>
+
+namespace yoke::inline v1::kernels {
+
+void Checks::readable(std::string_view slot, const Array& array) const {
+    if (array.memory() == Memory::host || array.memory() == Memory::pinned) {
+        fail(fmt::format("{} must be in the device's memory, but is in host memory", slot));
+    }
+    if (array.buffer().context() != context_) fail(fmt::format("{} belongs to another context than the queue", slot));
+}
+
+void Checks::writable(std::string_view slot, const Array& array) const {
+    readable(slot, array);
+    for (std::size_t axis = 0; axis != array.rank(); ++axis) {
+        if (array.strides()[axis] == 0 && array.shape()[axis] > 1 && array.size() != 0) {
+            fail(fmt::format("{} repeats its elements along axis {}, so it cannot be written", slot, axis));
+        }
+    }
+}
+
+void Checks::has_rank(std::string_view slot, const Shape& shape, std::size_t rank) const {
+    if (shape.rank() != rank) {
+        fail(fmt::format("{} must have {} axes, but has the shape {}", slot, rank, shape.to_string()));
+    }
+}
+
+void Checks::matches(std::string_view slot, const Array& array, DType dtype, const Shape& shape) const {
+    if (array.dtype() != dtype || array.shape() != shape) {
+        fail(fmt::format("{} must be {} of shape {}, but is {} of shape {}", slot, dtype.name(), shape.to_string(),
+                         array.dtype().name(), array.shape().to_string()));
+    }
+}
+
+void Checks::computable(std::string_view slot, DType dtype) const {
+    const std::size_t parts = dtype.kind == DType::Kind::complex ? 2 : 1;
+    const std::size_t part = dtype.size / parts;
+    const bool floating = dtype.kind == DType::Kind::real || dtype.kind == DType::Kind::complex;
+    if (dtype.kind == DType::Kind::opaque || part > 8 || (floating && part < 4)) {
+        fail(
+            fmt::format("{} must hold booleans, integers of up to 64 bits, or reals or complexes of single or double "
+                        "precision, but is {}",
+                        slot, dtype.name()));
+    }
+    if (const DeviceInfo& device = context_.device().info(); floating && part == 8 && !device.capabilities.float64) {
+        throw Unsupported{
+            fmt::format("{}: {} is {}, but {} has no double precision", operation_, slot, dtype.name(), device.name)};
+    }
+}
+
+void Checks::fail(std::string_view message) const {
+    throw InvalidArgument{fmt::format("{}: {}", operation_, message)};
+}
+
+}  // namespace yoke::inline v1::kernels

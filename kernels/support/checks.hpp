@@ -1,0 +1,35 @@
+// The checks that a built-in makes before it enqueues anything. Each throws InvalidArgument, naming the slot.
+#pragma once
+
+#include <yoke/array.hpp>
+#include <yoke/context.hpp>
+
+#include <cstddef>
+#include <string_view>
+
+namespace yoke::inline v1::kernels {
+
+class Checks {
+public:
+    Checks(std::string_view operation, const Context& context) : operation_{operation}, context_{context} {}
+
+    /// The context's device can compute on the array.
+    void readable(std::string_view slot, const Array& array) const;
+
+    /// The same, and no element is repeated, as in a broadcast view.
+    void writable(std::string_view slot, const Array& array) const;
+
+    void has_rank(std::string_view slot, const Shape& shape, std::size_t rank) const;
+    void matches(std::string_view slot, const Array& array, DType dtype, const Shape& shape) const;
+
+    /// Throws Unsupported if kernels on this device cannot do arithmetic in the type.
+    void computable(std::string_view slot, DType dtype) const;
+
+    [[noreturn]] void fail(std::string_view message) const;
+
+private:
+    std::string_view operation_;
+    Context context_;
+};
+
+}  // namespace yoke::inline v1::kernels

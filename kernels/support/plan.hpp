@@ -1,0 +1,58 @@
+// What every built-in does alike: choose a configuration, compile it once, and offer the choice for tuning.
+#pragma once
+
+#include <yoke/autotune.hpp>
+#include <yoke/config.hpp>
+#include <yoke/context.hpp>
+#include <yoke/queue.hpp>
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace yoke::inline v1::kernels {
+
+/// One call of a built-in, on arrays that have been checked.
+class Plan {
+public:
+    Plan(const Plan&) = delete;
+    Plan& operator=(const Plan&) = delete;
+    virtual ~Plan() = default;
+
+    /// Enqueues the work in the stored configuration, or else the default.
+    void run(const CommandQueue& queue) const;
+
+    /// The choice among `configs`. The caller adds the outputs to check.
+    static TuningProblem problem(const std::shared_ptr<const Plan>& plan);
+
+protected:
+    /// `name` is the store's, such as "yoke.transpose". Both texts are static.
+    Plan(const Context& context, std::string_view name, std::string_view source)
+        : context_{context}, name_{name}, source_{source} {}
+
+    [[nodiscard]] const Context& context() const noexcept { return context_; }
+    [[nodiscard]] const DeviceInfo& device() const noexcept { return context_.device().info(); }
+
+private:
+    /// The class of shapes that have the same `configs`, and much the same best one.
+    [[nodiscard]] virtual Config key() const = 0;
+
+    /// Whatever the kernel's code depends on besides the key and the configuration.
+    [[nodiscard]] virtual std::string specialisation() const { return {}; }
+
+    /// The default first. All have the same parameters.
+    [[nodiscard]] virtual std::vector<Config> configs() const = 0;
+
+    [[nodiscard]] virtual Kernel build(const Config& config) const = 0;
+    virtual void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const = 0;
+
+    [[nodiscard]] std::string shape_class() const;
+    [[nodiscard]] TuningProblem describe() const;
+
+    Context context_;
+    std::string_view name_;
+    std::string_view source_;
+};
+
+}  // namespace yoke::inline v1::kernels
