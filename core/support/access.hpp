@@ -25,6 +25,9 @@ struct Access {
         return handle.state_.pointer();
     }
 
+    /// Whether the array has a padded shape.
+    static bool padded(const Array& array) noexcept { return array.padded_shape_.has_value(); }
+
     /// Whether a kernel that is given only the buffer and the padded shape finds the array's elements.
     static bool launchable(const Array& array) noexcept { return array.offset_ == 0 && array.padded_shape_; }
 

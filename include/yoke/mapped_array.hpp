@@ -3,6 +3,7 @@
 
 #include <yoke/device_array.hpp>
 #include <yoke/host_array.hpp>
+#include <yoke/slot.hpp>
 
 namespace yoke::inline v1 {
 
@@ -16,6 +17,9 @@ public:
     MappedArray(const Context& context, const Shape& shape, const ArrayOptions& options = {})
         : MappedArray{
               Array{context, dtype<T>, shape, {options.padded_shape, options.memory.value_or(Memory::mapped)}}} {}
+
+    /// Allocates an array that matches a slot, without binding it. Throws as above.
+    explicit MappedArray(const Slot& slot) : MappedArray{slot.make_array(Memory::mapped)} {}
 
     /// The same elements. Throws InvalidArgument unless they are `T`, in mapped memory.
     explicit MappedArray(const Array& array) : device_{array}, host_{array} {}

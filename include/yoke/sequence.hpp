@@ -1,0 +1,60 @@
+// Operations that run one after another, and share arrays.
+#pragma once
+
+#include <yoke/api.hpp>
+#include <yoke/operation.hpp>
+
+#include <concepts>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace yoke::inline v1 {
+
+/// Runs its children in the order in which they were added. Their slots are its own, as "child:slot".
+/// Building one does not wait, and a call that throws InvalidArgument has changed nothing.
+class YOKE_API Sequence : public Operation {
+public:
+    /// The name of a slot in a connection or an alias.
+    struct Member {
+        template <std::convertible_to<std::string_view> Text>
+        Member(const Text& slot) : name{slot} {}
+
+        std::string name;
+        bool optional = false;
+    };
+
+    /// A member that is left out if there is no such slot.
+    [[nodiscard]] static Member optional(std::string_view slot);
+
+    explicit Sequence(const CommandQueue& queue) : Operation{queue} {}
+
+    /// Adds `Child{queue(), arguments...}`, which lives as long as the sequence. Throws InvalidArgument if the name is
+    /// taken or would not do for a slot, or if sequences would nest more than 32 deep.
+    template <std::derived_from<Operation> Child, typename... Arguments>
+    Child& add(std::string_view name, Arguments&&... arguments) {
+        return static_cast<Child&>(
+            adopt(name, std::make_unique<Child>(queue(), std::forward<Arguments>(arguments)...)));
+    }
+
+    /// Joins slots into one, also known as `name`, and links their dimensions. Throws InvalidArgument if their shapes
+    /// or dtypes differ, one is bound, or their dimensions cannot be linked.
+    void connect(std::string_view name, const std::vector<Member>& members);
+
+    /// Makes slots of any shape and dtype start at the same byte of one block, which is a slot of bytes called `name`.
+    /// Throws InvalidArgument if one is bound.
+    void alias(std::string_view name, const std::vector<Member>& members);
+
+    /// The children and their slots, in Graphviz's DOT language.
+    [[nodiscard]] std::string to_graphviz() const;
+
+protected:
+    void enqueue() override;
+
+private:
+    Operation& adopt(std::string_view name, std::unique_ptr<Operation> child);
+};
+
+}  // namespace yoke::inline v1
