@@ -24,11 +24,15 @@ CUDA_ARRAY3D_DESCRIPTOR array_descriptor(const backend::ImageDescription& image)
             .Flags = image.geometry == Geometry::layers ? CUDA_ARRAY3D_LAYERED : 0U};
 }
 
-CUDA_TEXTURE_DESC sampling(DType type, const TextureOptions& options) {
+CUDA_TEXTURE_DESC sampling(const backend::ImageDescription& image) {
+    const DType type = image.format.type;
+    const TextureOptions& options = image.options;
     constexpr std::array modes{CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_BORDER, CU_TR_ADDRESS_MODE_WRAP,
                                CU_TR_ADDRESS_MODE_MIRROR};
     CUDA_TEXTURE_DESC sampler{};
     std::ranges::fill(sampler.addressMode, modes.at(static_cast<std::size_t>(options.address)));
+    // The hardware samples a line as a plane at y = 0, which a linear filter would blend with the border.
+    if (image.geometry == backend::Geometry::line) sampler.addressMode[1] = CU_TR_ADDRESS_MODE_CLAMP;
     sampler.filterMode = options.filter == Filter::linear ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT;
     if (options.normalized_coordinates) sampler.flags |= CU_TRSF_NORMALIZED_COORDINATES;
     if (type.kind != DType::Kind::real && !options.normalized_values) sampler.flags |= CU_TRSF_READ_AS_INTEGER;
@@ -47,7 +51,7 @@ Image::Image(CUcontext context, const backend::ImageDescription& description)
     CUDA_RESOURCE_DESC resource{};
     resource.resType = CU_RESOURCE_TYPE_ARRAY;
     resource.res.array.hArray = array_;
-    const CUDA_TEXTURE_DESC sampler = sampling(description.format.type, description.options);
+    const CUDA_TEXTURE_DESC sampler = sampling(description);
     const CUresult result = cu.TexObjectCreate(&texture_, &resource, &sampler, nullptr);
     if (result != CUDA_SUCCESS) cu.ArrayDestroy(array_);
     check(result, "creating a texture");

@@ -17,6 +17,8 @@ public:
     [[nodiscard]] std::optional<std::size_t> free_memory() const override;
     [[nodiscard]] std::unique_ptr<backend::Context> create_context(void* native) const override;
     [[nodiscard]] MappedMemory mapped_memory() const override;
+    /// NVIDIA's fill reaches four fifths of an H200's rate.
+    [[nodiscard]] bool zeroes_at_full_speed() const override { return !is_nvidia(); }
 
     [[nodiscard]] const cl::Device& handle() const noexcept { return device_; }
     [[nodiscard]] const cl::Platform& platform() const noexcept { return platform_; }

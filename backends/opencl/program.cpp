@@ -57,6 +57,8 @@ void Kernel::launch(cl_command_queue queue, const backend::Launch& launch) {
 
 std::vector<std::string> kernel_names(const cl::Program& program) {
     std::vector<std::string> names;
+    // NVIDIA's driver crashes when it is asked for an empty list.
+    if (query<std::size_t>(program, CL_PROGRAM_NUM_KERNELS) == 0) return names;
     std::istringstream list{query<std::string>(program, CL_PROGRAM_KERNEL_NAMES)};
     for (std::string name; std::getline(list, name, ';');) names.push_back(name);
     return names;

@@ -27,6 +27,9 @@ public:
     /// Core calls it at most once.
     [[nodiscard]] virtual MappedMemory mapped_memory() const { return {.reason = "its backend has none"}; }
 
+    /// Otherwise core zeroes large ranges with a kernel.
+    [[nodiscard]] virtual bool zeroes_at_full_speed() const { return true; }
+
     /// Wraps `native`, unless that is null.
     [[nodiscard]] virtual std::unique_ptr<Context> create_context(void* native) const = 0;
 };

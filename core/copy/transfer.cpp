@@ -21,6 +21,12 @@ bool is_on_host(Place place) noexcept {
     return place == Place::pinned || place == Place::pageable;
 }
 
+bool kernel_zeroes_faster(const CommandQueue& queue, const Region& run) {
+    // The kernel needs whole vectors to reach the memory's rate.
+    return run.width >= chunk_bytes && (run.width | run.offset.dest) % 16 == 0 &&
+           !Access::state(queue).context()->device().driver->zeroes_at_full_speed();
+}
+
 Route route_of(const CommandQueue& queue, const Buffer& src, const Buffer& dest, Region region) {
     Route route{place_of(src, queue), place_of(dest, queue)};
     route.host_memory_device = Access::state(queue).context()->info().capabilities.host_memory;
@@ -168,7 +174,7 @@ void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& re
         const Pieces pieces{simple, chunk_bytes};
         for (std::int64_t i = 0; i < pieces.size(); ++i)
             move_piece(queue, zeros, dest, with_dense(pieces[i], End::src));
-    } else if (simple.rank != 0) {
+    } else if (simple.rank != 0 || kernel_zeroes_faster(queue, simple)) {
         zero_by_kernel(queue, dest, simple);
     } else {
         Block* block = Access::state(dest).block();

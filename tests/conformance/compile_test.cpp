@@ -80,12 +80,16 @@ TEST_CASE_METHOD(Compiling, "a compile error has the user's file names and lines
     CHECK_CONTAINS(log, place("disk.h", 3));
     CHECK_CONTAINS(log, place("mine.kernel", 5));
     CHECK_FAILS(CompileError, place("source", 6),
-                context.compile("#if 0\n#include <a.h>\n#else\n#endif\n\nwrong;", {.includes = {{"a.h", "\n\n\n\n"}}}));
+                context.compile("#if 0\n#include <a.h>\n#else\n#endif\n\n}", {.includes = {{"a.h", "\n\n\n\n"}}}));
 }
 
 TEST_CASE_METHOD(Compiling, "a missing kernel's error lists those there are") {
     CHECK_FAILS(InvalidArgument, "no kernel 'anwser'; it has answer",
                 context.compile(answer, {.defines = {{"VALUE", 1}}}).kernel("anwser"));
+}
+
+TEST_CASE_METHOD(Compiling, "a program with no kernel compiles") {
+    CHECK_FAILS(InvalidArgument, "no kernel 'answer'", context.compile("typedef int Nothing;").kernel("answer"));
 }
 
 TEST_CASE_METHOD(Compiling, "a new context runs what a destroyed one built, with the same checks") {
