@@ -14,8 +14,10 @@ add_library(yoke_core OBJECT
     device/device.cpp device/plugins.cpp
     launch/geometry.cpp launch/launch.cpp launch/parameter.cpp
     memory/buffer.cpp memory/host_access.cpp memory/host_memory.cpp memory/pool.cpp
+    operation/dimension.cpp operation/graphviz.cpp operation/operation.cpp operation/sequence.cpp operation/slot.cpp
     program/cache_entry.cpp program/compile.cpp program/define.cpp program/device_headers.cpp program/directives.cpp
     program/disk_cache.cpp program/program.cpp program/source.cpp
+    recording/recording.cpp recording/recording_state.cpp
     runtime/callbacks.cpp runtime/context.cpp runtime/context_state.cpp runtime/event.cpp runtime/exit.cpp
     runtime/interop.cpp runtime/live_contexts.cpp runtime/queue.cpp runtime/queue_state.cpp runtime/resource.cpp
     runtime/timeline.cpp

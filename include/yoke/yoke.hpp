@@ -8,6 +8,7 @@
 #include <yoke/context.hpp>
 #include <yoke/device.hpp>
 #include <yoke/device_array.hpp>
+#include <yoke/dimension.hpp>
 #include <yoke/dtype.hpp>
 #include <yoke/error.hpp>
 #include <yoke/event.hpp>
@@ -18,10 +19,13 @@
 #include <yoke/mapped_array.hpp>
 #include <yoke/memory.hpp>
 #include <yoke/npy.hpp>
+#include <yoke/operation.hpp>
 #include <yoke/program.hpp>
 #include <yoke/queue.hpp>
 #include <yoke/search.hpp>
+#include <yoke/sequence.hpp>
 #include <yoke/shape.hpp>
+#include <yoke/slot.hpp>
 #include <yoke/texture.hpp>
 #include <yoke/transpose.hpp>
 #include <yoke/tuning_store.hpp>

@@ -1,5 +1,7 @@
 #include "support/plan.hpp"
 
+#include "support/arithmetic.hpp"
+
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -67,6 +69,15 @@ std::string Plan::shape_class() const {
     return std::string{name_}.append(" ").append(key().to_string());
 }
 
+std::int64_t Plan::largest_group() const noexcept {
+    return power_of_two_above(device().limits.work_group_size + 1) / 2;
+}
+
+Kernel Plan::compile(const std::string& entry, std::string_view text, const Config& config, Defines defines) const {
+    defines.merge(config.defines());
+    return context_.compile(text, {.name = entry + ".kernel", .defines = std::move(defines)}).kernel(entry);
+}
+
 TuningProblem Plan::describe() const {
     const std::vector<Config> all = configs();
     return {.name = std::string{name_},
@@ -95,6 +106,17 @@ TuningProblem Plan::problem(const std::shared_ptr<const Plan>& plan) {
         return
             [plan, config, kernel = plan->build(config)](CommandQueue& queue) { plan->enqueue(queue, config, kernel); };
     };
+    return problem;
+}
+
+void add_new(std::vector<Config>& configs, Config config) {
+    if (std::ranges::count(configs, config) == 0) configs.push_back(std::move(config));
+}
+
+TuningProblem problem_without_choice(std::string_view name, TuningProblem::Work work) {
+    TuningProblem problem{.name = std::string{name}, .key = {{"no_choice", true}}};
+    problem.space.add("DEFAULT", {true});
+    problem.prepare = [work = std::move(work)](const Config&) { return work; };
     return problem;
 }
 

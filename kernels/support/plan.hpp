@@ -34,6 +34,20 @@ protected:
     [[nodiscard]] const Context& context() const noexcept { return context_; }
     [[nodiscard]] const DeviceInfo& device() const noexcept { return context_.device().info(); }
 
+    /// The largest power of two that the device allows as a work-group's size.
+    [[nodiscard]] std::int64_t largest_group() const noexcept;
+
+    /// The kernel called `entry`, with the configuration's defines and some more.
+    [[nodiscard]] Kernel compile(const std::string& entry, std::string_view text, const Config& config,
+                                 Defines defines) const;
+
+    /// A kernel and the headers that shape its speed, as one static text.
+    template <const std::string_view&... Files>
+    static std::string_view source() {
+        static const auto* const text = new std::string{(std::string{Files} + ...)};
+        return *text;
+    }
+
 private:
     /// The class of shapes that have the same `configs`, and much the same best one.
     [[nodiscard]] virtual Config key() const = 0;
@@ -54,5 +68,21 @@ private:
     std::string_view name_;
     std::string_view source_;
 };
+
+/// Adds a configuration, unless the list has it.
+void add_new(std::vector<Config>& configs, Config config);
+
+/// For arrays on which a built-in has only one way to go.
+TuningProblem problem_without_choice(std::string_view name, TuningProblem::Work work);
+
+/// For comparing plain bytes, so that a NaN equals itself.
+inline Array as_bits(const Array& array) {
+    return array.reinterpret({DType::Kind::opaque, array.dtype().size});
+}
+
+/// A grid of one dimension, because the others are too short for a large array.
+inline Grid line_of(std::int64_t groups, std::int64_t group_size) {
+    return {{groups * group_size}, {group_size}};
+}
 
 }  // namespace yoke::inline v1::kernels

@@ -1,7 +1,8 @@
-#include "transpose_tiling.hpp"
+#include "transpose/tiling.hpp"
+
+#include "support/arithmetic.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace yoke::inline v1::kernels {
 namespace {
@@ -17,48 +18,49 @@ constexpr std::int64_t max_static_local_memory = 48 << 10;
 
 constexpr std::int64_t thin_side = 32;
 
-std::int64_t round_up_to_power_of_two(std::int64_t value) {
-    return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(value)));
-}
-
 }  // namespace
 
-Config Tiling::config() const {
-    return {{"TILE_ROWS", rows}, {"TILE_COLS", cols}, {"PACK", pack}, {"GROUP", group}};
+Tiling Tiling::from(const Config& config) {
+    const auto get = [&](std::string_view name) { return config.get<std::int64_t>(name); };
+    return {get("TILE_ROWS"), get("TILE_COLS"), get("PACK"), get("GROUP"), get("OVERLAP")};
 }
 
-std::int64_t Tiling::count(std::int64_t matrix_rows, std::int64_t matrix_cols) const {
-    const std::int64_t step = rows - overlap;
-    return (matrix_rows + step - 1) / step * ((matrix_cols + cols - 1) / cols);
+Config Tiling::config() const {
+    return {{"TILE_ROWS", rows}, {"TILE_COLS", cols}, {"PACK", pack}, {"GROUP", group}, {"OVERLAP", overlap}};
 }
 
 TransposeShape::TransposeShape(const Array& src, const Array& dest)
     : device_{src.buffer().context().device().info()},
+      in_place_{src.buffer() == dest.buffer()},
       rows_{src.shape()[0]},
       cols_{src.shape()[1]},
       element_{static_cast<std::int64_t>(src.dtype().size)},
       buffer_alignment_{static_cast<std::int64_t>(std::min(src.buffer().alignment(), dest.buffer().alignment()))} {
     const std::int64_t bits = src.offset() | src.strides()[0] | dest.offset() | dest.strides()[0] | 16;
     row_alignment_ = bits & -bits;
-    overlap_ = (dest.offset() | dest.strides()[0]) * element_ % sector_bytes == 0 ? 0 : sector_bytes / element_;
+    // Tiles that overlapped in place would overwrite each other's sources.
+    overlap_ =
+        in_place_ || (dest.offset() | dest.strides()[0]) * element_ % sector_bytes == 0 ? 0 : sector_bytes / element_;
 }
 
 Config TransposeShape::key() const {
     const auto size_class = [](std::int64_t side) {
-        if (side <= thin_side) return std::to_string(round_up_to_power_of_two(side));
+        if (side <= thin_side) return std::to_string(power_of_two_above(side));
         return std::string{side < 1024 ? "medium" : "large"};
     };
     return {{"element", element_},
             {"rows", size_class(rows_)},
             {"cols", size_class(cols_)},
             {"alignment", std::min(row_alignment_ * element_, buffer_alignment_)},
-            {"whole_sectors", overlap_ == 0}};
+            {"whole_sectors", overlap_ == 0},
+            {"in_place", in_place_}};
 }
 
 bool TransposeShape::is_valid(const Tiling& tiling) const {
     const std::int64_t word = tiling.pack * element_;
     const std::int64_t blocks = tiling.rows / tiling.pack * (tiling.cols / tiling.pack);
-    const std::int64_t local_memory = tiling.cols * (tiling.rows / tiling.pack | 1) * word;
+    const std::int64_t local_memory = (in_place_ ? 2 : 1) * tiling.cols * (tiling.rows / tiling.pack | 1) * word;
+    if (in_place_ && (tiling.rows != tiling.cols || tiling.overlap != 0)) return false;
     // Words are spliced as 32- or 64-bit integers.
     const bool can_shift = element_ <= 2 && (word == 4 || word == 8) && tiling.overlap >= tiling.pack;
     return word <= buffer_alignment_ && (!shifted(tiling.pack) || can_shift) && blocks >= tiling.group &&
@@ -69,7 +71,7 @@ bool TransposeShape::is_valid(const Tiling& tiling) const {
 
 /// A tile as narrow as the matrix, and long enough to keep a work-group busy.
 Tiling TransposeShape::thin_tiling() const {
-    const std::int64_t side = round_up_to_power_of_two(std::min(rows_, cols_));
+    const std::int64_t side = power_of_two_above(std::min(rows_, cols_));
     const std::int64_t length = std::min<std::int64_t>(16384 / element_, 8192) / side;
     return {rows_ <= cols_ ? side : length, rows_ <= cols_ ? length : side, 1, 256};
 }
@@ -86,10 +88,17 @@ Tiling TransposeShape::wide_tiling() const {
     }
 }
 
+Tiling TransposeShape::in_place_tiling() const {
+    const std::int64_t pack = std::clamp<std::int64_t>(4 / element_, 1, row_alignment_);
+    const std::int64_t side = element_ >= 8 ? 32 : (pack == 4 ? 128 : 64);
+    return {side, side, pack, 256};
+}
+
 Tiling TransposeShape::default_tiling() const {
     if (device_.kind == DeviceKind::cpu) return {.rows = 64, .cols = 64};
     if (std::min(rows_, cols_) <= thin_side && is_valid(thin_tiling())) return thin_tiling();
-    for (const Tiling& tiling : {wide_tiling(), Tiling{32, 32, 1, 256}, Tiling{16, 16, 1, 64}}) {
+    for (const Tiling& tiling :
+         {in_place_ ? in_place_tiling() : wide_tiling(), Tiling{32, 32, 1, 256}, Tiling{16, 16, 1, 64}}) {
         if (is_valid(tiling)) return tiling;
     }
     return {.rows = 16, .cols = 16};
@@ -98,8 +107,7 @@ Tiling TransposeShape::default_tiling() const {
 std::vector<Tiling> TransposeShape::tilings() const {
     std::vector<Tiling> found{default_tiling()};
     const auto add = [&](const Tiling& tiling) {
-        if (std::ranges::count(found, tiling.config(), &Tiling::config) == 0 && (tiling.group == 1 || is_valid(tiling)))
-            found.push_back(tiling);
+        if (std::ranges::count(found, tiling) == 0 && (tiling.group == 1 || is_valid(tiling))) found.push_back(tiling);
     };
     const std::int64_t widest_pack = std::min<std::int64_t>(16 / element_, 8);
     const std::int64_t narrowest_pack = std::max<std::int64_t>(4 / element_, 1);
@@ -109,6 +117,7 @@ std::vector<Tiling> TransposeShape::tilings() const {
         add({.rows = 256, .cols = 16});
         // Some CPU drivers vectorise across work-items well enough for the GPU's kernel to win.
         add({64, 32, narrowest_pack, 16, overlap_for(narrowest_pack)});
+        add({32, 32, 1, 16});
         add({128, 32, widest_pack, 32, overlap_for(widest_pack)});
         return found;
     }

@@ -17,9 +17,8 @@ struct Tiling {
     std::int64_t group = 1;
     std::int64_t overlap = 0;
 
-    /// Without the overlap, which follows from the rest.
+    static Tiling from(const Config& config);
     [[nodiscard]] Config config() const;
-    [[nodiscard]] std::int64_t count(std::int64_t matrix_rows, std::int64_t matrix_cols) const;
     bool operator==(const Tiling&) const = default;
 };
 
@@ -28,7 +27,7 @@ class TransposeShape {
 public:
     TransposeShape(const Array& src, const Array& dest);
 
-    [[nodiscard]] Tiling default_tiling() const;
+    [[nodiscard]] bool in_place() const noexcept { return in_place_; }
 
     /// The class of shapes that have the same tilings, and much the same best one.
     [[nodiscard]] Config key() const;
@@ -41,10 +40,13 @@ public:
 
 private:
     [[nodiscard]] bool is_valid(const Tiling& tiling) const;
+    [[nodiscard]] Tiling default_tiling() const;
+    [[nodiscard]] Tiling in_place_tiling() const;
     [[nodiscard]] Tiling thin_tiling() const;
     [[nodiscard]] Tiling wide_tiling() const;
 
     const DeviceInfo& device_;
+    bool in_place_;
     std::int64_t rows_;
     std::int64_t cols_;
     std::int64_t element_;

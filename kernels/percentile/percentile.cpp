@@ -1,0 +1,68 @@
+#include <yoke/percentile.hpp>
+
+#include "percentile/plans.hpp"
+#include "support/checks.hpp"
+#include "support/scratch.hpp"
+#include "support/types.hpp"
+
+#include <yoke/fill.hpp>
+
+#include <fmt/core.h>
+
+#include <limits>
+
+namespace yoke::inline v1 {
+namespace {
+
+// The kernels count in 32 bits, and step a little past the end.
+constexpr std::int64_t col_limit = (std::int64_t{1} << 32) - (std::int64_t{1} << 20);
+
+DType checked_result(const kernels::Checks& checks, DType dtype, const Shape& shape) {
+    checks.has_rank("src", shape, 2);
+    checks.computable("src", dtype);
+    const DType result = kernels::real_type(dtype);
+    if (shape[1] >= col_limit) {
+        checks.fail(fmt::format("src has rows of {} elements, and the limit is {}", shape[1], col_limit - 1));
+    }
+    if (shape[1] == 0 && shape[0] != 0 && result.kind != DType::Kind::real) {
+        checks.fail(fmt::format("src has empty rows, and {} has no NaN to give for them", dtype.name()));
+    }
+    return result;
+}
+
+}  // namespace
+
+void percentile5(const CommandQueue& queue, const Array& src, const Array& dest) {
+    const Context context = queue.context();
+    const kernels::Checks checks{"percentile5", context};
+    checks.readable("src", src);
+    checks.writable("dest", dest);
+    const DType result = checked_result(checks, src.dtype(), src.shape());
+    checks.matches("dest", dest, result, {5, src.shape()[0]});
+    kernels::write_apart(queue, dest, src.buffer() == dest.buffer(), [&](const Array& summary) {
+        if (src.size() == 0) return fill(queue, summary, std::numeric_limits<float>::quiet_NaN());
+        kernels::plan_summary(context, src, summary)->run(queue);
+    });
+}
+
+Percentile5::Percentile5(const CommandQueue& queue, DType dtype, const Shape& shape) : Operation{queue} {
+    const DType result = checked_result({"percentile5", queue.context()}, dtype, shape);
+    add_slot("src", dtype, shape);
+    add_slot("dest", result, {5, shape[0]});
+}
+
+void Percentile5::enqueue() {
+    percentile5(queue(), array("src"), array("dest"));
+}
+
+TuningProblem Percentile5::tuning_problem() {
+    allocate();
+    const Array src = array("src");
+    const Array dest = slot("dest").make_array();
+    if (src.size() == 0) return kernels::problem_without_choice("yoke.percentile5", [](CommandQueue&) {});
+    TuningProblem problem = kernels::Plan::problem(kernels::plan_summary(queue().context(), src, dest));
+    problem.outputs.push_back({kernels::as_bits(dest)});
+    return problem;
+}
+
+}  // namespace yoke::inline v1

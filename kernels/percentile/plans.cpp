@@ -1,0 +1,219 @@
+#include "percentile/plans.hpp"
+
+#include "embedded/rank_h.hpp"
+#include "embedded/summary_kernel.hpp"
+#include "embedded/summary_select_kernel.hpp"
+#include "embedded/summary_sort_kernel.hpp"
+#include "embedded/summary_spread_kernel.hpp"
+#include "support/arithmetic.hpp"
+#include "support/types.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace yoke::inline v1::kernels {
+namespace {
+
+// What a work-item can keep in its registers.
+constexpr std::int64_t max_held_bytes = 128;
+
+std::int64_t key_bytes(DType result) {
+    return result.size == 8 ? 8 : 4;
+}
+
+/// Only NVIDIA's devices have sub-groups in the portable dialect.
+std::int64_t sub_group_size(const DeviceInfo& device) {
+    return device.platform.starts_with("NVIDIA") ? device.simd_group_size : 1;
+}
+
+Defines key_defines(DType element, DType result) {
+    Defines defines{{"ELEMENT", value_type(element)},
+                    {"RESULT", value_type(result)},
+                    {"KEY", key_bytes(result) == 8 ? "ulong" : "uint"},
+                    {"VALUE", element == result ? "x" : (result.size == 4 ? "complex_absf(x)" : "complex_abs(x)")}};
+    if (result.kind == DType::Kind::real) {
+        defines.insert({{"TO_KEY", fmt::format("rank_key_of_{}(value)", value_type(result))},
+                        {"FROM_KEY", fmt::format("rank_{}_of_key(key)", value_type(result))}});
+    } else {
+        const std::string bias =
+            result.kind == DType::Kind::signed_integer ? fmt::format("((KEY)1 << {})", 8 * result.size - 1) : "0";
+        defines.insert({{"TO_KEY", "(KEY)value + " + bias}, {"FROM_KEY", "(RESULT)(key - " + bias + ")"}});
+    }
+    return defines;
+}
+
+class SummaryPlan : public Plan {
+protected:
+    SummaryPlan(const Context& context, std::string_view name, std::string_view text, Array src, Array dest)
+        : Plan{context, name, text}, src_{std::move(src)}, dest_{std::move(dest)} {}
+
+    [[nodiscard]] std::int64_t rows() const { return src_.shape()[0]; }
+    [[nodiscard]] std::int64_t cols() const { return src_.shape()[1]; }
+    [[nodiscard]] DType result() const { return dest_.dtype(); }
+    [[nodiscard]] bool on_cpu() const { return device().kind == DeviceKind::cpu; }
+    [[nodiscard]] std::int64_t max_items() const { return max_held_bytes / key_bytes(result()); }
+
+    [[nodiscard]] Kernel compile_summary(const std::string& entry, std::string_view text, const Config& config,
+                                         Defines defines) const {
+        defines.merge(key_defines(src_.dtype(), result()));
+        defines.insert({"CONTIGUOUS", src_.strides()[1] == 1});
+        return compile(entry, std::string{embedded::summary_kernel}.append(text), config, std::move(defines));
+    }
+
+    template <typename... More>
+    void launch(const CommandQueue& queue, const Kernel& kernel, const Grid& grid, const More&... more) const {
+        queue.launch(kernel, grid, src_.buffer(), src_.offset(), rows(), src_.strides()[0],
+                     static_cast<std::uint32_t>(cols()), src_.strides()[1], dest_.buffer(), dest_.offset(),
+                     dest_.strides()[0], dest_.strides()[1], more...);
+    }
+
+private:
+    /// Rounds the rows' length up to one that has the same configurations.
+    [[nodiscard]] virtual std::int64_t length_class() const = 0;
+
+    [[nodiscard]] Config key() const final { return {{"dtype", src_.dtype().name()}, {"cols", length_class()}}; }
+    [[nodiscard]] std::string specialisation() const final { return src_.strides()[1] == 1 ? "" : "strided"; }
+
+    Array src_;
+    Array dest_;
+};
+
+class SortPlan final : public SummaryPlan {
+public:
+    SortPlan(const Context& context, const Array& src, const Array& dest)
+        : SummaryPlan{context, "yoke.percentile5_sort",
+                      source<embedded::summary_kernel, embedded::summary_sort_kernel>(), src, dest} {}
+
+    /// Past this the network costs more than selection does.
+    static std::int64_t longest(const DeviceInfo& device) { return 16 * sub_group_size(device); }
+
+private:
+    [[nodiscard]] std::int64_t length_class() const override { return power_of_two_above(cols()); }
+
+    [[nodiscard]] std::vector<Config> configs() const override {
+        std::vector<Config> found;
+        for (const std::int64_t items : {16, 8, 32}) {
+            const std::int64_t team =
+                std::clamp<std::int64_t>(length_class() / std::min(items, max_items()), 1, sub_group_size(device()));
+            for (const std::int64_t group : {128, 256}) {
+                add_new(
+                    found,
+                    {{"GROUP", std::min(group, largest_group())}, {"TEAM", team}, {"ITEMS", length_class() / team}});
+            }
+        }
+        return found;
+    }
+
+    [[nodiscard]] Kernel build(const Config& config) const override {
+        return compile_summary("summary_sort", embedded::summary_sort_kernel, config,
+                               {{"LEVELS", std::countr_zero(static_cast<std::uint64_t>(length_class()))}});
+    }
+
+    void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
+        launch(queue, kernel, cover({rows() * config.get<int>("TEAM")}, {config.get<int>("GROUP")}));
+    }
+};
+
+class SelectPlan final : public SummaryPlan {
+public:
+    SelectPlan(const Context& context, const Array& src, const Array& dest)
+        : SummaryPlan{context, "yoke.percentile5_select",
+                      source<embedded::summary_kernel, embedded::summary_select_kernel, embedded::rank_h>(), src,
+                      dest} {}
+
+    static constexpr std::int64_t longest_held = 32768;
+
+private:
+    /// A quarter of an octave at a time, so that few registers go to keys that are not there.
+    [[nodiscard]] std::int64_t length_class() const override {
+        if (on_cpu() || cols() > longest_held) return 2 * longest_held;
+        const std::int64_t unit = std::max<std::int64_t>(power_of_two_above(cols()) / 8, 32);
+        return divide_up(cols(), unit) * unit;
+    }
+
+    [[nodiscard]] std::vector<Config> configs() const override {
+        std::vector<Config> found;
+        const auto add = [&](std::int64_t group, std::int64_t items, bool held) {
+            add_new(found, {{"GROUP", std::min(group, largest_group())}, {"ITEMS", items}, {"HELD", held}});
+        };
+        if (on_cpu()) {
+            add(1, 4, false);
+            add(16, 4, false);
+            return found;
+        }
+        for (const std::int64_t wanted : {max_items(), max_items() / 2, max_items() / 4}) {
+            const std::int64_t group =
+                std::max<std::int64_t>(power_of_two_above(divide_up(length_class(), wanted)), 32);
+            if (cols() <= longest_held && group <= largest_group()) add(group, divide_up(length_class(), group), true);
+        }
+        for (const std::int64_t group : {512, 256, 1024}) add(group, 8, false);
+        return found;
+    }
+
+    [[nodiscard]] Kernel build(const Config& config) const override {
+        return compile_summary("summary_select", embedded::summary_select_kernel, config, {{"RANK_COUNT", 3}});
+    }
+
+    void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
+        launch(queue, kernel, line_of(rows(), config.get<int>("GROUP")));
+    }
+};
+
+class SpreadPlan final : public SummaryPlan {
+public:
+    SpreadPlan(const Context& context, const Array& src, const Array& dest)
+        : SummaryPlan{context, "yoke.percentile5_spread",
+                      source<embedded::summary_kernel, embedded::summary_spread_kernel, embedded::rank_h>(), src,
+                      dest} {}
+
+private:
+    [[nodiscard]] std::int64_t length_class() const override { return 0; }
+
+    /// GROUPS is how many work-groups each compute unit gets.
+    [[nodiscard]] std::vector<Config> configs() const override {
+        std::vector<Config> found;
+        for (const std::int64_t group : on_cpu() ? std::vector{1, 16} : std::vector{256, 512}) {
+            for (const int groups : {16, 4}) {
+                add_new(found, {{"GROUP", std::min(group, largest_group())}, {"ITEMS", 8}, {"GROUPS", groups}});
+            }
+        }
+        return found;
+    }
+
+    [[nodiscard]] Kernel build(const Config& config) const override {
+        return compile_summary("summary_spread", embedded::summary_spread_kernel, config,
+                               {{"RANK_COUNT", 5}, {"KEY_BITS", 8 * result().size}});
+    }
+
+    void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
+        const auto passes = static_cast<std::uint32_t>(result().size);
+        const Array counts{context(), dtype<std::uint32_t>, {rows(), passes, 5, 256}};
+        counts.zero(queue);
+        const int group = config.get<int>("GROUP");
+        const std::int64_t round = std::int64_t{group} * config.get<int>("ITEMS");
+        const std::int64_t wanted = divide_up(std::int64_t{device().compute_units} * config.get<int>("GROUPS"), rows());
+        const auto span =
+            static_cast<std::uint32_t>(std::max<std::int64_t>(divide_up(cols(), wanted * round), 4) * round);
+        const auto segments = static_cast<std::uint32_t>(divide_up(cols(), span));
+        for (std::uint32_t pass = 0; pass != passes; ++pass) {
+            launch(queue, kernel, line_of(rows() * segments, group), counts, pass, segments, span);
+        }
+        launch(queue, kernel, line_of(rows(), group), counts, passes, 1U, 0U);
+    }
+};
+
+}  // namespace
+
+std::shared_ptr<const Plan> plan_summary(const Context& context, const Array& src, const Array& dest) {
+    const DeviceInfo& device = context.device().info();
+    const std::int64_t cols = src.shape()[1];
+    if (cols <= SortPlan::longest(device)) return std::make_shared<SortPlan>(context, src, dest);
+    if (cols > SelectPlan::longest_held && src.shape()[0] < 2 * device.compute_units) {
+        return std::make_shared<SpreadPlan>(context, src, dest);
+    }
+    return std::make_shared<SelectPlan>(context, src, dest);
+}
+
+}  // namespace yoke::inline v1::kernels

@@ -1,0 +1,95 @@
+#include <yoke/reduce.hpp>
+
+#include "reduce/runs.hpp"
+#include "support/scratch.hpp"
+
+#include <algorithm>
+
+namespace yoke::inline v1 {
+
+using kernels::Axis;
+using kernels::Checks;
+using kernels::Fold;
+using kernels::Runs;
+
+namespace {
+
+Fold checked_fold(const Checks& checks, DType dtype, const Shape& shape, const Reduction& reduction) {
+    Fold fold = Fold::of(reduction, dtype, checks);
+    if (fold.needs_elements && std::ranges::count(shape, 0) != 0) {
+        checks.fail("src has the shape " + shape.to_string() + ", and so no minimum or maximum");
+    }
+    return fold;
+}
+
+/// The order of the elements does not matter, so they are taken in the fewest and longest runs.
+Runs runs_of(const CommandQueue& queue, const Array& src) {
+    if (src.size() == 0) return {src.buffer(), 0, {0, 1}};
+    std::int64_t offset = src.offset();
+    std::vector<Axis> axes;
+    for (std::size_t i = 0; i != src.rank(); ++i) {
+        const Axis axis{src.shape()[i], src.strides()[i]};
+        if (axis.stride < 0) offset += (axis.extent - 1) * axis.stride;
+        if (axis.extent > 1) axes.push_back({axis.extent, std::abs(axis.stride)});
+    }
+    // An axis that only repeats goes last.
+    std::ranges::sort(axes, {}, [](const Axis& axis) { return axis.stride != 0 ? axis.stride : INT64_MAX; });
+    std::vector<Axis> merged;
+    for (const Axis& axis : axes) {
+        if (!merged.empty() && axis.stride == merged.back().extent * merged.back().stride) {
+            merged.back().extent *= axis.extent;
+        } else {
+            merged.push_back(axis);
+        }
+    }
+    if (merged.size() > 3) {
+        const Array dense{queue.context(), src.dtype(), src.shape()};
+        queue.copy(src, dense);
+        return runs_of(queue, dense);
+    }
+    merged.resize(3);
+    return {src.buffer(), offset, merged[0], merged[1], merged[2]};
+}
+
+}  // namespace
+
+void reduce(const CommandQueue& queue, const Array& src, const Array& dest, const Reduction& reduction) {
+    const Context context = queue.context();
+    const Checks checks{"reduce", context};
+    checks.readable("src", src);
+    checks.writable("dest", dest);
+    const Fold fold = checked_fold(checks, src.dtype(), src.shape(), reduction);
+    checks.matches("dest", dest, fold.total, dest.size() == 1 ? dest.shape() : Shape{});
+    const Array element{dest.buffer(), fold.total, {1}, {.offset = dest.offset()}};
+    kernels::write_apart(queue, element, src.buffer() == dest.buffer(), [&](const Array& total) {
+        const Runs runs = runs_of(queue, src);
+        if (runs.count() == 1) return plan_totals(context, runs, fold, total)->run(queue);
+        const Array partial{context, fold.total, {1, runs.count()}};
+        plan_totals(context, runs, fold, partial.view(0))->run(queue);
+        plan_totals(context, Runs::rows_of(partial), fold.of_totals(), total)->run(queue);
+    });
+}
+
+Reduce::Reduce(const CommandQueue& queue, DType dtype, const Shape& shape, Reduction reduction)
+    : Operation{queue}, reduction_{std::move(reduction)} {
+    const Fold fold = checked_fold({"reduce", queue.context()}, dtype, shape, reduction_);
+    add_slot("src", dtype, shape);
+    add_slot("dest", fold.total, Shape{});
+}
+
+void Reduce::enqueue() {
+    reduce(queue(), array("src"), array("dest"), reduction_);
+}
+
+TuningProblem Reduce::tuning_problem() {
+    allocate();
+    const Context context = queue().context();
+    const Array src = array("src");
+    const Fold fold = Fold::of(reduction_, src.dtype(), {"reduce", context});
+    // The first pass is nearly all of the work.
+    const Runs runs = runs_of(queue(), src);
+    const Array totals{context, fold.total, {runs.count()}};
+    return totals_problem(plan_totals(context, runs, fold, totals), totals);
+}
+
+}  // namespace yoke::inline v1
