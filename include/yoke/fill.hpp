@@ -1,0 +1,59 @@
+// The built-in fill.
+#pragma once
+
+#include <yoke/api.hpp>
+#include <yoke/array.hpp>
+#include <yoke/autotune.hpp>
+#include <yoke/dtype.hpp>
+#include <yoke/operation.hpp>
+#include <yoke/queue.hpp>
+
+#include <cstddef>
+#include <type_traits>
+#include <vector>
+
+namespace yoke::inline v1 {
+
+namespace detail {
+YOKE_API void fill(const CommandQueue& queue, const Array& dest, DType type, const void* value);
+}
+
+/// Enqueues the setting of every element, but not of the padding. Does not wait.
+/// A number of another type is converted, and rounded if `dest` holds reals. Throws InvalidArgument if the elements
+/// cannot represent it, such as 1.5 or -1 as uint8, or if a struct is not of their size.
+template <typename T>
+    requires(!std::is_pointer_v<std::decay_t<T>>)
+void fill(const CommandQueue& queue, const Array& dest, const T& value) {
+    detail::fill(queue, dest, dtype<T>, &value);
+}
+
+/// `fill` as an operation, with the slot "dest".
+class YOKE_API Fill : public Operation {
+public:
+    /// Throws as `fill` does for the value.
+    template <typename T>
+        requires(!std::is_pointer_v<std::decay_t<T>>)
+    Fill(const CommandQueue& queue, DType type, const Shape& shape, const T& value) : Operation{queue} {
+        add_slot("dest", type, shape);
+        set_value(value);
+    }
+
+    /// Changes the value for later runs. Throws as `fill` does for it.
+    template <typename T>
+        requires(!std::is_pointer_v<std::decay_t<T>>)
+    void set_value(const T& value) {
+        keep(dtype<T>, &value);
+    }
+
+    /// The problem of tuning `fill` for arrays like the bound one. Does not wait. Throws InvalidArgument if there is
+    /// none.
+    [[nodiscard]] TuningProblem tuning_problem() const;
+
+private:
+    void keep(DType type, const void* value);
+    void enqueue() override;
+
+    std::vector<std::byte> element_;
+};
+
+}  // namespace yoke::inline v1

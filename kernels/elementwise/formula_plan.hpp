@@ -1,0 +1,32 @@
+// The launch that computes a formula.
+#pragma once
+
+#include "elementwise/formula.hpp"
+#include "elementwise/traversal.hpp"
+#include "support/plan.hpp"
+
+namespace yoke::inline v1::kernels {
+
+class FormulaPlan final : public Plan {
+public:
+    /// The formula's destination is not empty, and overlaps none of its other arrays.
+    FormulaPlan(const Context& context, std::string_view name, Formula formula);
+
+private:
+    [[nodiscard]] Config key() const override;
+    [[nodiscard]] std::string specialisation() const override;
+    [[nodiscard]] std::vector<Config> configs() const override;
+    [[nodiscard]] Kernel build(const Config& config) const override;
+    void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override;
+
+    [[nodiscard]] std::size_t inputs() const noexcept;
+    [[nodiscard]] std::int64_t packs_each(const Config& config) const;
+
+    Formula formula_;
+    Traversal traversal_;
+};
+
+/// The problem for work that launches no formula, and so has only one configuration.
+TuningProblem problem_without_choice(std::string_view name, const TuningProblem::Work& work);
+
+}  // namespace yoke::inline v1::kernels

@@ -1,0 +1,57 @@
+#include "elementwise/promotion.hpp"
+
+#include "elementwise/number.hpp"
+#include "support/types.hpp"
+
+#include <algorithm>
+
+namespace yoke::inline v1::kernels {
+namespace {
+
+using Kind = DType::Kind;
+
+int order(DType type) {
+    switch (type.kind) {
+        case Kind::boolean: return 0;
+        case Kind::unsigned_integer: return 1;
+        case Kind::signed_integer: return 2;
+        case Kind::real: return 3;
+        default: return 4;
+    }
+}
+
+/// Bytes in the real type that stands for this one. Kernels have no half precision.
+std::size_t precision(DType type) {
+    if (is_floating(type)) return real_type(type).size;
+    return type.size <= 2 ? sizeof(float) : sizeof(double);
+}
+
+}  // namespace
+
+DType promote(DType a, DType b) {
+    if (order(a) > order(b)) std::swap(a, b);
+    if (a.kind == Kind::boolean) return b;
+    if (a.kind == b.kind) return {b.kind, std::max(a.size, b.size)};
+    if (b.kind == Kind::signed_integer) {
+        return a.size == sizeof(std::uint64_t) ? dtype<double> : DType{b.kind, std::max(2 * a.size, b.size)};
+    }
+    return {b.kind, std::max(precision(a), precision(b)) * (b.kind == Kind::complex ? 2 : 1)};
+}
+
+DType promote_weak(DType strong, DType weak) {
+    if (order(weak) <= order(strong) || (is_integer(weak) && is_integer(strong))) return strong;
+    return strong.kind == Kind::real ? DType{Kind::complex, 2 * strong.size} : weak;
+}
+
+DType working_type(detail::Operator op, DType common) {
+    using enum detail::Operator;
+    if (op == sqrt && !is_floating(common)) return {Kind::real, precision(common)};
+    if (common.kind == Kind::boolean && (op == divide || op == pow || op == conj)) return dtype<std::int8_t>;
+    return common;
+}
+
+bool is_same_kind_cast(DType from, DType to) {
+    return order(from) <= order(to);
+}
+
+}  // namespace yoke::inline v1::kernels
