@@ -31,4 +31,5 @@ target_include_directories(yoke_core PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(yoke_core PRIVATE fmt::fmt spdlog::spdlog PkgConfig::xxhash SQLite::SQLite3
                       nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(yoke_core PRIVATE -fno-semantic-interposition)
-yoke_embed(yoke_core copy/strided.kernel ../include/yoke/device/complex.h)
+yoke_embed(yoke_core copy/strided.kernel ../include/yoke/device/complex.h ../include/yoke/device/rank.h
+           ../include/yoke/device/reduce.h ../include/yoke/device/transpose.h)

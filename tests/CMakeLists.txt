@@ -31,6 +31,7 @@ target_link_libraries(yoke_scenarios PRIVATE yoke_test_support)
 
 add_executable(yoke_unit_tests
     unit/cache_test.cpp unit/command_test.cpp unit/devices_test.cpp unit/expression_test.cpp unit/lifetime_test.cpp
+    unit/elementwise_test.cpp
     unit/main.cpp unit/npy_test.cpp unit/nvrtc_test.cpp unit/pool_test.cpp unit/report_test.cpp unit/search_test.cpp
     unit/store_test.cpp unit/t1_test.cpp unit/types_test.cpp unit/view_test.cpp unit/worker_test.cpp)
 target_link_libraries(yoke_unit_tests PRIVATE yoke_test_support yoke_tuning_files SQLite::SQLite3)
@@ -40,6 +41,8 @@ target_include_directories(yoke_unit_tests PRIVATE ../core)
 
 add_executable(yoke_conformance
     conformance/buffer_test.cpp conformance/compile_test.cpp conformance/copy_test.cpp conformance/dialect_test.cpp
+    conformance/device_headers_test.cpp conformance/percentile_test.cpp conformance/reduce_test.cpp
+    conformance/elementwise_layout_test.cpp conformance/elementwise_test.cpp conformance/fill_test.cpp
     conformance/halo_test.cpp conformance/host_visible_test.cpp conformance/interop_test.cpp
     conformance/launch_test.cpp conformance/main.cpp conformance/native_test.cpp conformance/queue_test.cpp
     conformance/texture_test.cpp conformance/transpose_test.cpp conformance/tuning_test.cpp)

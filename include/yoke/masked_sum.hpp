@@ -26,7 +26,7 @@ public:
     MaskedSum(const CommandQueue& queue, DType dtype, const Shape& shape, Summand summand = Summand::value);
 
     /// As `Transpose::tuning_problem`.
-    [[nodiscard]] TuningProblem tuning_problem();
+    [[nodiscard]] TuningProblem tuning_problem() const;
 
 private:
     void enqueue() override;

@@ -21,7 +21,7 @@ public:
     Percentile5(const CommandQueue& queue, DType dtype, const Shape& shape);
 
     /// As `Transpose::tuning_problem`.
-    [[nodiscard]] TuningProblem tuning_problem();
+    [[nodiscard]] TuningProblem tuning_problem() const;
 
 private:
     void enqueue() override;

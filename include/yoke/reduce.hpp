@@ -75,7 +75,7 @@ public:
     ReduceRows(const CommandQueue& queue, DType dtype, const Shape& shape, Reduction reduction);
 
     /// As `Transpose::tuning_problem`.
-    [[nodiscard]] TuningProblem tuning_problem();
+    [[nodiscard]] TuningProblem tuning_problem() const;
 
 private:
     void enqueue() override;
@@ -89,7 +89,7 @@ public:
     Reduce(const CommandQueue& queue, DType dtype, const Shape& shape, Reduction reduction);
 
     /// As `Transpose::tuning_problem`.
-    [[nodiscard]] TuningProblem tuning_problem();
+    [[nodiscard]] TuningProblem tuning_problem() const;
 
 private:
     void enqueue() override;

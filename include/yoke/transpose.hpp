@@ -19,7 +19,7 @@ public:
     Transpose(const CommandQueue& queue, DType dtype, const Shape& shape);
 
     /// The problem of tuning the built-in for arrays like the slots', on the data in them. Allocates, and waits.
-    [[nodiscard]] TuningProblem tuning_problem();
+    [[nodiscard]] TuningProblem tuning_problem() const;
 
 private:
     void enqueue() override;

@@ -55,8 +55,7 @@ void Percentile5::enqueue() {
     percentile5(queue(), array("src"), array("dest"));
 }
 
-TuningProblem Percentile5::tuning_problem() {
-    allocate();
+TuningProblem Percentile5::tuning_problem() const {
     const Array src = array("src");
     const Array dest = slot("dest").make_array();
     if (src.size() == 0) return kernels::problem_without_choice("yoke.percentile5", [](CommandQueue&) {});

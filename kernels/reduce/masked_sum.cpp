@@ -60,8 +60,7 @@ void MaskedSum::enqueue() {
     masked_sum(queue(), array("src"), array("weights"), array("dest"), summand_);
 }
 
-TuningProblem MaskedSum::tuning_problem() {
-    allocate();
+TuningProblem MaskedSum::tuning_problem() const {
     const Context context = queue().context();
     const Array src = array("src");
     const Array dest = slot("dest").make_array();

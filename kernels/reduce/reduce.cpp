@@ -81,8 +81,7 @@ void Reduce::enqueue() {
     reduce(queue(), array("src"), array("dest"), reduction_);
 }
 
-TuningProblem Reduce::tuning_problem() {
-    allocate();
+TuningProblem Reduce::tuning_problem() const {
     const Context context = queue().context();
     const Array src = array("src");
     const Fold fold = Fold::of(reduction_, src.dtype(), {"reduce", context});

@@ -45,8 +45,7 @@ void ReduceRows::enqueue() {
     reduce_rows(queue(), array("src"), array("dest"), reduction_);
 }
 
-TuningProblem ReduceRows::tuning_problem() {
-    allocate();
+TuningProblem ReduceRows::tuning_problem() const {
     const Context context = queue().context();
     const Array src = array("src");
     const Array dest = slot("dest").make_array();

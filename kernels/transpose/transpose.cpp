@@ -101,8 +101,7 @@ void Transpose::enqueue() {
     transpose(queue(), array("src"), array("dest"));
 }
 
-TuningProblem Transpose::tuning_problem() {
-    allocate();
+TuningProblem Transpose::tuning_problem() const {
     const Array src = array("src");
     const Array dest = array("dest");
     TuningProblem problem =

@@ -115,8 +115,47 @@ SAMPLER(signed_plane, TEXTURE_2D(int, t), int, sample_2d(int, t, AT.x, AT.y))
 SAMPLER(unsigned_plane, TEXTURE_2D(uint, t), uint, sample_2d(uint, t, AT.x, AT.y))
 )";
 
-inline constexpr std::array dialect_sources{ids_source,     memory_source,   numbers_source,
-                                            atomics_source, shuffles_source, textures_source};
+inline constexpr const char* team_maximum_source = R"(
+#include <yoke/device/reduce.h>
+DEFINE_WORK_GROUP_REDUCE(greatest, int, max)
+
+KERNEL void team_maximum(GLOBAL int* data, uint team) {
+    LOCAL_DECL int scratch[REDUCE_SCRATCH(128)];
+    data[get_global_id(0)] = greatest(data[get_global_id(0)], team, scratch);
+})";
+
+inline constexpr const char* nth_source = R"(
+#define RANK_GROUP 64
+#include <yoke/device/rank.h>
+#define EACH(visit) for (uint i = get_local_id(0); i < count; i += RANK_GROUP) visit(rank_key_of_float(data[i]))
+
+KERNEL void nth(GLOBAL const float* data, uint count, uint rank, GLOBAL float* result) {
+    LOCAL_DECL RankScratch scratch;
+    uint key;
+    SELECT_RANKS(&scratch, EACH, 0, RANK_LAST_KEY, &rank, &key);
+    if (get_local_id(0) == 0) *result = rank_float_of_key(key);
+})";
+
+inline constexpr const char* negated_transpose_source = R"(
+#define TRANSPOSE_TYPE float
+#include <yoke/device/transpose.h>
+
+KERNEL void negated_transpose(GLOBAL const float* src, GLOBAL float* dest, int rows, int cols) {
+    LOCAL_DECL TransposeTile tile;
+    const int top = get_group_id(1) * TRANSPOSE_ROWS;
+    const int left = get_group_id(0) * TRANSPOSE_COLS;
+    transpose_load(&tile, src, top * cols + left, cols, rows - top, cols - left);
+    BARRIER();
+    for (uint i = get_local_id(0); i < TRANSPOSE_ROWS * TRANSPOSE_COLS; i += TRANSPOSE_GROUP) {
+        TRANSPOSE_ELEMENT(&tile, i / TRANSPOSE_COLS, i % TRANSPOSE_COLS) *= -1;
+    }
+    BARRIER();
+    transpose_store(&tile, dest, left * rows + top, rows, rows - top, cols - left);
+})";
+
+inline constexpr std::array dialect_sources{ids_source,          memory_source,   numbers_source,
+                                            atomics_source,      shuffles_source, textures_source,
+                                            team_maximum_source, nth_source,      negated_transpose_source};
 
 inline constexpr const char* native_cuda_source = R"(
 #include <cstdint>

@@ -33,6 +33,26 @@ struct Transposing : OnDevice {
         return std::ranges::equal(dest.get(queue).buffer().host(), expected.buffer().host());
     }
 
+    [[nodiscard]] yoke::TuningProblem problem_for(const yoke::Array& src, const yoke::Array& dest) const {
+        yoke::Transpose operation{queue, src.dtype(), src.shape()};
+        operation.bind("src", src);
+        operation.bind("dest", dest);
+        return operation.tuning_problem();
+    }
+
+    template <typename Transpose>
+    bool is_right_in_place(const char* type, std::int64_t side, std::int64_t margin, const Transpose& transpose) {
+        return is_right(type, side, side, margin, [&](const auto& src, const auto& dest) {
+            queue.copy(src, dest);
+            transpose(dest, dest);
+        });
+    }
+
+    bool default_is_right_in_place(const char* type, std::int64_t side, std::int64_t margin = 0) {
+        return is_right_in_place(type, side, margin,
+                                 [&](const auto& src, const auto& dest) { yoke::transpose(queue, src, dest); });
+    }
+
     bool default_is_right(const char* type, std::int64_t rows, std::int64_t cols, std::int64_t margin = 0) {
         return is_right(type, rows, cols, margin,
                         [&](const auto& src, const auto& dest) { yoke::transpose(queue, src, dest); });
@@ -59,7 +79,7 @@ TEST_CASE_METHOD(Transposing, "transpose is right in its other configurations") 
         CAPTURE(type, margin);
         std::vector<yoke::Config> sample;
         CHECK(is_right(type, 1104, 1168, margin, [&](const auto& src, const auto& dest) {
-            sample = test::configurations(yoke::transpose_problem(queue, src, dest).space);
+            sample = test::configurations(problem_for(src, dest).space);
             yoke::transpose(queue, src, dest);
         }));
         // On a CPU, those with work-groups are the GPU's kernel.
@@ -67,9 +87,8 @@ TEST_CASE_METHOD(Transposing, "transpose is right in its other configurations") 
         for (std::size_t i = 0; i < 3; ++i) {
             const yoke::Config& config = sample[i == 2 ? sample.size() - 1 : i * sample.size() / 7];
             CAPTURE(config.to_string());
-            CHECK(is_right(type, 1104, 1168, margin, [&](const auto& src, const auto& dest) {
-                yoke::transpose_problem(queue, src, dest).prepare(config)(queue);
-            }));
+            CHECK(is_right(type, 1104, 1168, margin,
+                           [&](const auto& src, const auto& dest) { problem_for(src, dest).prepare(config)(queue); }));
         }
     }
 }
@@ -78,17 +97,28 @@ TEST_CASE_METHOD(Transposing, "transpose handles more tiles down than a grid has
     CHECK(default_is_right("u8", 65536 * 128 + 3, 2));
 }
 
-TEST_CASE_METHOD(Transposing, "transpose works in place, and refuses what does not fit") {
-    const yoke::DeviceArray<int> square{context, {2, 2}};
-    square.set(queue, std::vector{1, 2, 3, 4});
-    yoke::transpose(queue, square, square);
-    CHECK(download(square) == std::vector{1, 3, 2, 4});
+TEST_CASE_METHOD(Transposing, "transpose works in place") {
+    for (const char* type : {"u8", "f32", "c128", "opaque12"}) {
+        for (const int side : {1, 2, 127, 256, 388}) {
+            CAPTURE(type, side);
+            CHECK(default_is_right_in_place(type, side, side % 2));
+        }
+    }
+    const yoke::Array square{context, yoke::dtype<float>, {193, 193}};
+    for (const yoke::Config& config : test::configurations(problem_for(square, square).space)) {
+        CAPTURE(config.to_string());
+        CHECK(is_right_in_place(
+            "f32", 193, 0, [&](const auto& src, const auto& dest) { problem_for(src, dest).prepare(config)(queue); }));
+    }
+}
 
+TEST_CASE_METHOD(Transposing, "transpose refuses what does not fit") {
+    const yoke::DeviceArray<int> square{context, {2, 2}};
     const yoke::DeviceArray<int> wide{context, {2, 3}};
     CHECK_FAILS(InvalidArgument, "dest must be int32 of shape (3, 2), but is int32 of shape (2, 2)",
                 yoke::transpose(queue, wide, square));
     CHECK_FAILS(InvalidArgument, "src must have 2 axes", yoke::transpose(queue, wide.view(0), square));
-    CHECK_FAILS(InvalidArgument, "dest is in host memory",
+    CHECK_FAILS(InvalidArgument, "dest must be in the device's memory",
                 yoke::transpose(queue, square, yoke::HostArray<int>{{2, 2}}));
 }
 
@@ -97,4 +127,5 @@ TEST_CASE_METHOD(Transposing, "transpose stays within small matrices that have w
     CHECK(default_is_right("u8", 499, 141));
     CHECK(default_is_right("i16", 259, 71));
     CHECK(default_is_right("f32", 131, 67));
+    CHECK(default_is_right_in_place("f32", 67));
 }

@@ -42,6 +42,15 @@ TEST_CASE("yoke tune transposes a .npy file") {
     CHECK(yoke::load_npy<std::int16_t>(folder / "out.npy").to_vector() == input.permute({1, 0}).to_vector());
 }
 
+TEST_CASE("yoke tune stores a winner for every built-in") {
+    const test::Outcome outcome = yoke_command({"tune", "--builtin", "all", "--shape", "40x50", "--budget", "1"});
+    CHECK(outcome.status == 0);
+    const std::string stored = yoke_command({"db", "list"}).out;
+    for (const char* name : {"transpose", "reduce_along", "reduce_across", "percentile5_select", "elementwise"}) {
+        CHECK_CONTAINS(stored, std::string{"yoke."} + name);
+    }
+}
+
 TEST_CASE("yoke tune names the cause of bad input") {
     const test::TemporaryFolder folder;
     yoke::save_npy(folder / "vector.npy", yoke::HostArray<float>{{0}});

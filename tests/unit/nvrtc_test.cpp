@@ -12,10 +12,28 @@ TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the built-in transpose in every form"
         for (const yoke::Shape& shape : {yoke::Shape{512, 512}, {511, 513}, {4000, 3}, {3, 4000}}) {
             const yoke::Array src{context, yoke::DType::parse(type), shape};
             const yoke::Array dest{context, src.dtype(), {shape[1], shape[0]}};
-            const yoke::TuningProblem problem = yoke::transpose_problem(queue, src, dest);
+            yoke::Transpose operation{queue, src.dtype(), shape};
+            operation.bind("src", src);
+            operation.bind("dest", dest);
+            const yoke::TuningProblem problem = operation.tuning_problem();
             CHECK_NOTHROW(yoke::transpose(queue, src, dest));
             CHECK_NOTHROW(problem.prepare(test::configurations(problem.space).back())(queue));
         }
+    }
+}
+
+TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the reductions and percentile5 in every form", "[nvrtc]") {
+    for (const char* type : {"i8", "f32", "c128"}) {
+        const yoke::DType dtype = yoke::DType::parse(type);
+        const yoke::Array square{context, dtype, {99, 99}};
+        CHECK_NOTHROW(yoke::transpose(queue, square, square));
+        for (const yoke::Shape& shape : {yoke::Shape{300, 1}, {9, 101}, {9, 1000}, {2, 40001}}) {
+            CHECK_NOTHROW(yoke::ReduceRows{queue, dtype, shape, yoke::Reduction::sum()}.run());
+            CHECK_NOTHROW(yoke::Percentile5{queue, dtype, shape}.run());
+        }
+    }
+    for (const yoke::Summand summand : {yoke::Summand::value, yoke::Summand::magnitude}) {
+        CHECK_NOTHROW(yoke::MaskedSum{queue, yoke::dtype<std::complex<float>>, {1000, 100}, summand}.run());
     }
 }
 

@@ -25,7 +25,7 @@ struct TuneOptions {
     std::string builtin;
     std::string input;
     std::string shape;
-    std::string dtype = "float32";
+    std::string dtype;
 
     bool worker = false;
     std::string last_death;  ///< How the worker before this one ended, if there was one.
@@ -35,6 +35,7 @@ struct TuneOptions {
 /// `command_line` is what follows "tune", to pass on to the workers.
 int run_tune(const TuneOptions& options, const std::vector<std::string>& command_line);
 int run_worker(const TuneOptions& options);
+std::vector<std::string> builtin_names();
 
 int list_store();
 int export_store(const std::string& path);

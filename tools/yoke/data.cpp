@@ -5,6 +5,23 @@
 #include <cstring>
 
 namespace yoke::tool {
+namespace {
+
+/// Turns random bits into reals that are spread much as a standard normal's are: each is the sum of three uniform ones.
+template <typename Real>
+void shape_as_bell(std::span<std::byte> bytes) {
+    for (std::size_t at = 0; at != bytes.size(); at += sizeof(Real)) {
+        std::uint32_t bits = 0;
+        std::memcpy(&bits, &bytes[at], sizeof bits);
+        const auto uniform = [&](unsigned shift) {
+            return static_cast<Real>(static_cast<std::int32_t>(bits << shift));
+        };
+        const Real value = (uniform(0) + uniform(11) + uniform(22)) / Real{0x1p31};
+        std::memcpy(&bytes[at], &value, sizeof value);
+    }
+}
+
+}  // namespace
 
 void fill_randomly(std::span<std::byte> bytes) {
     // The standard engines take seconds for a gigabyte. This is the SplitMix64 mixer over a counter.
@@ -30,9 +47,15 @@ Array random_array(DType dtype, const Shape& shape) {
     if (dtype.kind == DType::Kind::boolean) {
         for (std::byte& byte : bytes) byte &= std::byte{1};
     } else if (dtype.kind == DType::Kind::real || dtype.kind == DType::Kind::complex) {
-        // With the exponent's top bit clear, a value is finite.
         const std::size_t size = dtype.size / (dtype.kind == DType::Kind::complex ? 2 : 1);
-        for (std::size_t top = size - 1; top < bytes.size(); top += size) bytes[top] &= std::byte{0xbf};
+        if (size == sizeof(float)) {
+            shape_as_bell<float>(bytes);
+        } else if (size == sizeof(double)) {
+            shape_as_bell<double>(bytes);
+        } else {
+            // With the exponent's top bit clear, a value is finite.
+            for (std::size_t top = size - 1; top < bytes.size(); top += size) bytes[top] &= std::byte{0xbf};
+        }
     }
     return array;
 }

@@ -13,7 +13,7 @@ namespace yoke::tool {
 /// Other bytes on each call, and the same sequence of calls in every run.
 void fill_randomly(std::span<std::byte> bytes);
 
-/// Finite values of the dtype, in ordinary host memory.
+/// Integers of any value, or reals of mean 0 and variance 1, in ordinary host memory.
 Array random_array(DType dtype, const Shape& shape);
 
 /// Fills an array on the device with a pattern that no right result has throughout.

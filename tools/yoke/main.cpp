@@ -46,8 +46,11 @@ void add_tune(CLI::App& app, int& status, const std::vector<std::string>& words)
         ->type_name("FILE");
     command->add_option("--report", options->report, "Where to save a page about the run")->type_name("FILE.html");
 
+    std::vector<std::string> builtins = builtin_names();
+    builtins.emplace_back("all");
     CLI::Option* builtin = command->add_option("--builtin", options->builtin, "Tune a built-in operation instead")
-                               ->check(CLI::IsMember({"transpose"}))
+                               ->check(CLI::IsMember(builtins))
+                               ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
                                ->excludes(problem);
     CLI::Option* input =
         command->add_option("--input", options->input, "A matrix to tune it on, in place of random data")
@@ -57,7 +60,7 @@ void add_tune(CLI::App& app, int& status, const std::vector<std::string>& words)
         ->type_name("RxC")
         ->needs(builtin)
         ->excludes(input);
-    command->add_option("--dtype", options->dtype, "Its element type, by default float32")
+    command->add_option("--dtype", options->dtype, "Its element type, by default float32 or complex64")
         ->needs(builtin)
         ->excludes(input);
 
@@ -66,6 +69,9 @@ void add_tune(CLI::App& app, int& status, const std::vector<std::string>& words)
     command->add_flag("--timed-out", options->timed_out)->group("");
     command->callback([options, &status, &words] {
         if (options->problem.empty() && options->builtin.empty()) throw CLI::RequiredError{"PROBLEM or --builtin"};
+        if (options->builtin == "all" && !(options->output.empty() && options->report.empty())) {
+            throw CLI::ValidationError{"--output and --report are for one built-in, not for all"};
+        }
         status = options->worker ? run_worker(*options) : run_tune(*options, {words.begin() + 2, words.end()});
     });
 }

@@ -103,6 +103,15 @@ Measurement Bench::compare_with_copy(std::string work, std::size_t bytes, const 
     return result;
 }
 
+void Bench::add_beside_plain_loop(Measurements& results, std::size_t bytes, const Work& yoke,
+                                  const std::function<void()>& loop) const {
+    if (device().kind != DeviceKind::cpu) return;
+    const auto [seconds, loop_seconds] = time_in_turns(yoke, {loop, [] {}});
+    results.push_back({results.back().work, Measurement::Unit::gigabytes_per_second,
+                       gigabytes_per_second(bytes, seconds), "plain loop", gigabytes_per_second(bytes, loop_seconds),
+                       small_ ? std::nullopt : std::optional{1.0}});
+}
+
 BareMemory Bench::random_memory(std::size_t bytes) {
     const Array data = random_array(dtype<float>, {(bytes + 3) / 4});
     BareMemory memory = bare().allocate(bytes);

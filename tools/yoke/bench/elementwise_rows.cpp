@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <complex>
-#include <cstring>
 
 namespace yoke::tool {
 namespace {
@@ -19,21 +18,9 @@ const T* elements(const Array& on_host) {
     return reinterpret_cast<const T*>(on_host.buffer().host().data());
 }
 
-/// From -1 to 1 for reals, since a CPU is slow on the subnormal products of `random_array`'s values.
 template <typename T>
 Array random_on_device(Bench& bench, const Shape& shape) {
-    const Array host = random_array(dtype<T>, shape);
-    if constexpr (!std::is_integral_v<T>) {
-        using Real = decltype(std::abs(T{}));
-        const std::span<std::byte> bytes = host.buffer().host();
-        for (std::size_t at = 0; at != bytes.size(); at += sizeof(Real)) {
-            std::int16_t bits = 0;
-            std::memcpy(&bits, &bytes[at], sizeof bits);
-            const Real value = static_cast<Real>(bits) / 32768;
-            std::memcpy(&bytes[at], &value, sizeof value);
-        }
-    }
-    return DeviceArray<T>::copy_of(bench.queue(), host);
+    return DeviceArray<T>::copy_of(bench.queue(), random_array(dtype<T>, shape));
 }
 
 /// The bytes of an array, counting once those that it repeats.
@@ -112,20 +99,6 @@ MultiplyAdd<T, A> multiply_add(Bench& bench, std::string_view what, const Shape&
     for (std::size_t i = 0; i != count; ++i) dest[i] = a[i] * b[i] + c[i];
 }
 
-Measurement beside_plain_loop(const Work& yoke, std::string name, std::size_t count) {
-    std::vector<float> a(count);
-    for (std::size_t i = 0; i != count; ++i) a[i] = static_cast<float>(i % 1021);
-    const std::vector<float> b(a.rbegin(), a.rend());
-    const std::vector<float> c(a.begin(), a.end());
-    std::vector<float> dest(count);
-    const Work loop{[&] { plain_loop(a.data(), b.data(), c.data(), dest.data(), count); }, [] {}};
-    const auto [seconds, loop_seconds] = time_in_turns(yoke, loop);
-    const double gigabytes = static_cast<double>(4 * sizeof(float) * count) / 1e9;
-    return {std::move(name),          Measurement::Unit::gigabytes_per_second,
-            gigabytes / seconds,      "plain loop",
-            gigabytes / loop_seconds, 1.0};
-}
-
 template <typename T>
 Measurement measure_fill(Bench& bench, std::string_view what, const Shape& shape, const View& view = whole) {
     const Array dest = view(Array{bench.context(), dtype<T>, shape});
@@ -161,9 +134,12 @@ Measurements rows::fused(Bench& bench) {
     const MultiplyAdd statement = multiply_add<float>(bench, size, {count});
     Measurements results{statement.beside_copy()};
     results.front().target = bench.target(1.0);
-    if (bench.device().kind == DeviceKind::cpu) {
-        results.push_back(beside_plain_loop(statement.work(), results.front().work, count));
-    }
+    if (bench.device().kind != DeviceKind::cpu) return results;
+    const auto floats = [&] { return HostArray<float>{random_array(dtype<float>, {count})}; };
+    const std::array on_host{floats(), floats(), floats(), floats()};
+    bench.add_beside_plain_loop(results, on_host.size() * count * sizeof(float), statement.work(), [&] {
+        plain_loop(on_host[0].data(), on_host[1].data(), on_host[2].data(), on_host[3].data(), count);
+    });
     return results;
 }
 

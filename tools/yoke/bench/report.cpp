@@ -34,10 +34,20 @@ constexpr std::array all_rows{
     Row{"transpose-u8", rows::transpose_u8},
     Row{"transpose-c64", rows::transpose_c64},
     Row{"transpose-shapes", rows::transpose_shapes},
+    Row{"row-sum-square", rows::row_sum_square},
+    Row{"row-sum-short", rows::row_sum_short},
+    Row{"row-sum-long", rows::row_sum_long},
+    Row{"masked-sum", rows::masked_sum},
+    Row{"sum-shapes", rows::sum_shapes},
+    Row{"percentile5", rows::percentile5},
+    Row{"percentile5-shapes", rows::percentile5_shapes},
+    Row{"fused", rows::fused},
+    Row{"fill", rows::fill},
+    Row{"fused-shapes", rows::fused_shapes},
     Row{"autotune", rows::autotune},
 };
 
-constexpr const char* line_format = "{:<17} {:<38} {:>14} {:>14} {:<24} {:>7} {}\n";
+constexpr const char* line_format = "{:<18} {:<40} {:>14} {:>14} {:<24} {:>7} {}\n";
 
 const char* name(Measurement::Unit unit) {
     return unit == Measurement::Unit::microseconds ? "us" : "GB/s";
@@ -104,7 +114,7 @@ int run_bench(const BenchOptions& options) {
             const char* outcome = skipped ? "skipped" : "failed";
             if (!skipped) status = 1;
             report["rows"].push_back({{"row", row.name}, {outcome, error.what()}});
-            if (!options.json) fmt::print("{:<17} {}: {}\n", row.name, outcome, error.what());
+            if (!options.json) fmt::print("{:<18} {}: {}\n", row.name, outcome, error.what());
         }
     }
     if (options.json) print_json(report);

@@ -25,6 +25,18 @@ Measurements transpose_u8(Bench& bench);
 Measurements transpose_c64(Bench& bench);
 Measurements transpose_shapes(Bench& bench);
 
+Measurements row_sum_square(Bench& bench);
+Measurements row_sum_short(Bench& bench);
+Measurements row_sum_long(Bench& bench);
+Measurements masked_sum(Bench& bench);
+Measurements sum_shapes(Bench& bench);
+Measurements percentile5(Bench& bench);
+Measurements percentile5_shapes(Bench& bench);
+
+Measurements fused(Bench& bench);
+Measurements fill(Bench& bench);
+Measurements fused_shapes(Bench& bench);
+
 Measurements autotune(Bench& bench);
 
 }  // namespace yoke::tool::rows

@@ -106,6 +106,17 @@ std::string describe(const Ending& ending, double time_limit) {
     return fmt::format("its process ended with status {}", WEXITSTATUS(ending.status));
 }
 
+/// One that fails does not stop the others.
+int tune_each_builtin(TuneOptions options, std::vector<std::string> command_line) {
+    int status = 0;
+    command_line.insert(command_line.end(), {"--builtin", ""});
+    for (const std::string& name : builtin_names()) {
+        options.builtin = command_line.back() = name;
+        status = std::max(status, run_tune(options, command_line));
+    }
+    return status;
+}
+
 }  // namespace
 
 int run_tune(const TuneOptions& options, const std::vector<std::string>& command_line) {
@@ -113,6 +124,7 @@ int run_tune(const TuneOptions& options, const std::vector<std::string>& command
         fmt::print("{}\n", t1::load_space(options.problem).count());
         return 0;
     }
+    if (options.builtin == "all") return tune_each_builtin(options, command_line);
     std::optional<TemporaryFolder> stand_in;
     std::vector<std::string> settings;
     if (!store_is_writable()) settings.push_back("YOKE_TUNE_DB=" + stand_in.emplace().path() + "/tuning.db");
