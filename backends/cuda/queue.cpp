@@ -2,6 +2,7 @@
 
 #include "cuda/buffer.hpp"
 #include "cuda/event.hpp"
+#include "cuda/graph.hpp"
 #include "cuda/image.hpp"
 #include "cuda/program.hpp"
 
@@ -104,6 +105,10 @@ void CommandQueue::launch(backend::Kernel& kernel, const backend::Launch& launch
                           narrow(launch.groups[2]), narrow(launch.local[0]), narrow(launch.local[1]),
                           narrow(launch.local[2]), local_bytes, stream_, const_cast<void**>(pointers.data()), nullptr),
           "launching a kernel");
+}
+
+std::unique_ptr<backend::Graph> CommandQueue::make_graph(const backend::Commands& commands) {
+    return std::make_unique<Graph>(context_, commands);
 }
 
 std::unique_ptr<backend::Event> CommandQueue::marker() {

@@ -9,7 +9,7 @@
 namespace yoke::opencl {
 
 Kernel::Kernel(cl::Kernel kernel, const backend::Signature& signature, const Device& device)
-    : kernel_{std::move(kernel)}, parameters_{signature.parameters} {
+    : kernel_{std::move(kernel)}, symbol_{signature.symbol}, parameters_{signature.parameters} {
     const auto ask = [&]<typename T>(cl_kernel_work_group_info name, T answer) {
         check(kernel_.getWorkGroupInfo(device.handle(), name, &answer), "querying a kernel");
         return answer;
@@ -22,17 +22,13 @@ Kernel::Kernel(cl::Kernel kernel, const backend::Signature& signature, const Dev
     limits_.work_group_size_is_exact = !device.is_nvidia();
 }
 
-void Kernel::launch(cl_command_queue queue, const backend::Launch& launch) {
-    const std::array global{launch.groups[0] * launch.local[0], launch.groups[1] * launch.local[1],
-                            launch.groups[2] * launch.local[2]};
-    const cl_uint dimensions = global[2] > 1 ? 3 : (global[1] > 1 ? 2 : 1);
-    const std::scoped_lock lock{mutex_};
+void Kernel::set_arguments(std::span<const backend::Value> arguments) {
     cl_uint index = 0;
     const auto set = [&](std::size_t size, const void* value) {
         check(clSetKernelArg(kernel_(), index++, size, value), "setting a kernel's argument");
     };
-    for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
-        const backend::Value& value = launch.arguments[i];
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const backend::Value& value = arguments[i];
         if (value.kind == backend::Value::Kind::buffer) {
             cl_mem memory = value.data != nullptr ? value.as<Buffer>().handle()() : nullptr;
             set(sizeof(cl_mem), &memory);
@@ -45,6 +41,22 @@ void Kernel::launch(cl_command_queue queue, const backend::Launch& launch) {
             set(value.size, value.data);
         }
     }
+}
+
+std::unique_ptr<backend::Kernel> Kernel::with_arguments(const backend::Launch& launch) const {
+    // clCloneKernel needs OpenCL 2.1.
+    const cl::Program program{query<cl_program>(kernel_, CL_KERNEL_PROGRAM), true};
+    auto copy = std::make_unique<Kernel>(create_kernel(program, symbol_), *this);
+    copy->set_arguments(launch.arguments);
+    return copy;
+}
+
+void Kernel::launch(cl_command_queue queue, const backend::Launch& launch) {
+    const std::array global{launch.groups[0] * launch.local[0], launch.groups[1] * launch.local[1],
+                            launch.groups[2] * launch.local[2]};
+    const cl_uint dimensions = global[2] > 1 ? 3 : (global[1] > 1 ? 2 : 1);
+    const std::scoped_lock lock{mutex_};
+    set_arguments(launch.arguments);
     const cl_int status = clEnqueueNDRangeKernel(queue, kernel_(), dimensions, nullptr, global.data(),
                                                  launch.local.data(), 0, nullptr, nullptr);
     const auto items = static_cast<std::int64_t>(launch.local[0] * launch.local[1] * launch.local[2]);

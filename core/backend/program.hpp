@@ -30,9 +30,14 @@ struct KernelLimits {
     bool work_group_size_is_exact = true;
 };
 
+struct Launch;
+
 class Kernel : public Interface {
 public:
     [[nodiscard]] virtual KernelLimits limits() const = 0;
+
+    /// A copy that remembers the launch's arguments, and is launched with none. Null if that would save nothing.
+    [[nodiscard]] virtual std::unique_ptr<Kernel> with_arguments(const Launch& /*launch*/) const { return nullptr; }
 };
 
 struct Symbol {

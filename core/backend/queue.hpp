@@ -9,6 +9,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -61,6 +62,18 @@ struct Launch {
     std::span<const Value> arguments;
 };
 
+class CommandQueue;
+
+/// Puts copies, zeroings and launches on the queue that it is given.
+using Commands = std::function<void(CommandQueue&)>;
+
+/// Commands that the driver takes in one call. Core keeps what they use alive until its last launch has ended.
+class Graph : public Interface {
+public:
+    /// On any queue of the context.
+    virtual void launch(CommandQueue& queue) = 0;
+};
+
 /// Runs commands in order. Only `finish` waits.
 class CommandQueue : public Interface {
 public:
@@ -70,6 +83,9 @@ public:
 
     /// Only for a backend whose devices have textures.
     virtual void copy_image(Image& /*image*/, Buffer& /*dense*/, const ImageCopy& /*copy*/) {}
+
+    /// Runs nothing, and leaves this queue alone. Null if the backend has no graphs.
+    [[nodiscard]] virtual std::unique_ptr<Graph> make_graph(const Commands& /*commands*/) { return nullptr; }
 
     /// The event completes without any further call on the queue.
     [[nodiscard]] virtual std::unique_ptr<Event> marker() = 0;

@@ -86,6 +86,7 @@ void CommandQueue::zero(const Buffer& buffer) const {
 }
 
 void Array::set(const CommandQueue& queue, const Array& src) const {
+    Access::state(queue).require_not_recording("set or get, which waits,");
     queue.copy(src, *this);
     if (memory() != Memory::host && src.memory() != Memory::host) queue.finish();
 }

@@ -4,6 +4,7 @@
 #include "copy/kernel_copy.hpp"
 #include "copy/staging.hpp"
 #include "memory/buffer_state.hpp"
+#include "recording/recording_state.hpp"
 #include "runtime/queue_state.hpp"
 #include "support/access.hpp"
 #include "support/log.hpp"
@@ -25,6 +26,10 @@ bool kernel_zeroes_faster(const CommandQueue& queue, const Region& run) {
     // The kernel needs whole vectors to reach the memory's rate.
     return run.width >= chunk_bytes && (run.width | run.offset.dest) % 16 == 0 &&
            !Access::state(queue).context()->device().driver->zeroes_at_full_speed();
+}
+
+bool needs_the_host(Place place) noexcept {
+    return place == Place::pageable || place == Place::foreign;
 }
 
 Route route_of(const CommandQueue& queue, const Buffer& src, const Buffer& dest, Region region) {
@@ -57,19 +62,34 @@ void copy_by_driver(const CommandQueue& queue, const Buffer& src, const Buffer& 
         if (place_of(*buffer, queue) != Place::pageable) used[used_count++] = Access::state(*buffer).block();
     }
     const Boxes boxes = plan_boxes(region);
-    const auto end_of = [&](const Buffer& buffer, End end, const Ends& offset) {
+    const auto end_of = [&](const Buffer& buffer, End end) {
         const BufferState& state = Access::state(buffer);
         const bool device = on_device(state.memory());
-        return backend::CopyEnd{device ? state.block()->driver.get() : nullptr, device ? nullptr : state.host(),
-                                to_size(offset[end]), to_size(boxes.rows.stride[end]),
-                                to_size(boxes.slices.stride[end])};
+        return backend::CopyEnd{device ? state.block()->driver.get() : nullptr, device ? nullptr : state.host(), 0,
+                                to_size(boxes.rows.stride[end]), to_size(boxes.slices.stride[end])};
     };
-    Access::state(queue).submit(std::span{used}.first(used_count), [&](backend::CommandQueue& driver) {
-        for_each_offset(boxes.calls.axes(), boxes.calls.offset, [&](const Ends& offset) {
-            driver.copy({end_of(src, End::src, offset), end_of(dest, End::dest, offset), to_size(region.width),
-                         to_size(boxes.rows.extent), to_size(boxes.slices.extent)});
+    const backend::Copy box{end_of(src, End::src), end_of(dest, End::dest), to_size(region.width),
+                            to_size(boxes.rows.extent), to_size(boxes.slices.extent)};
+    const auto command = [box, calls = boxes.calls](backend::CommandQueue& driver) {
+        for_each_offset(calls.axes(), calls.offset, [&](const Ends& offset) {
+            backend::Copy copy = box;
+            copy.src.offset = to_size(offset.src);
+            copy.dest.offset = to_size(offset.dest);
+            driver.copy(copy);
         });
-    });
+    };
+    QueueState& state = Access::state(queue);
+    if (RecordingState* recording = state.recording())
+        return recording->add(command, std::array<Argument, 2>{src, dest});
+    state.submit(std::span{used}.first(used_count), command);
+}
+
+void zero_by_driver(const CommandQueue& queue, const Buffer& dest, std::size_t offset, std::size_t bytes) {
+    Block* block = Access::state(dest).block();
+    const auto command = [=](backend::CommandQueue& driver) { driver.zero(*block->driver, offset, bytes); };
+    QueueState& state = Access::state(queue);
+    if (RecordingState* recording = state.recording()) return recording->add(command, std::array<Argument, 1>{dest});
+    state.submit(std::array<Resource*, 1>{block}, command);
 }
 
 /// The caller may free its memory once this has returned or thrown, so even half a copy is waited for.
@@ -138,6 +158,9 @@ Place place_of(const Buffer& buffer, const CommandQueue& queue) {
 
 void transfer(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {
     const Route route = route_of(queue, src, dest, region);
+    if (needs_the_host(route.src) || needs_the_host(route.dest)) {
+        Access::state(queue).require_not_recording("a copy with ordinary host memory, or with another context's,");
+    }
     const Plan plan = plan_copy(region, route);
     log(Level::trace, "copy of {} bytes: {}", region.bytes(), name(plan.path));
     if (route.src == Place::pageable) Access::state(src).wait();
@@ -164,6 +187,7 @@ void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& re
     const Region simple = simplify(region, End::dest);
     const Place place = place_of(dest, queue);
     if (place == Place::pageable) {
+        Access::state(queue).require_not_recording("the zeroing of ordinary host memory");
         queue.finish();
         Access::state(dest).wait();
         zero_on_host(dest.host().data(), simple);
@@ -177,10 +201,7 @@ void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& re
     } else if (simple.rank != 0 || kernel_zeroes_faster(queue, simple)) {
         zero_by_kernel(queue, dest, simple);
     } else {
-        Block* block = Access::state(dest).block();
-        Access::state(queue).submit(std::array<Resource*, 1>{block}, [&](backend::CommandQueue& driver) {
-            driver.zero(*block->driver, to_size(simple.offset.dest), to_size(simple.width));
-        });
+        zero_by_driver(queue, dest, to_size(simple.offset.dest), to_size(simple.width));
     }
 }
 

@@ -5,6 +5,7 @@
 #include "launch/geometry.hpp"
 #include "memory/buffer_state.hpp"
 #include "program/program_state.hpp"
+#include "recording/recording_state.hpp"
 #include "runtime/queue_state.hpp"
 #include "support/access.hpp"
 #include "texture/texture_state.hpp"
@@ -161,6 +162,7 @@ void CommandQueue::launch(const Kernel& kernel, const Grid& grid, std::span<cons
     backend::Launch launch = check_geometry(grid, loaded, context.info().limits);
     if (launch.groups[0] == 0 || launch.groups[1] == 0 || launch.groups[2] == 0) return;
     launch.arguments = packed.values();
+    if (RecordingState* recording = state_->recording()) return recording->add_launch(kernel, launch, arguments);
     state_->submit(packed.used(), [&](backend::CommandQueue& queue) { queue.launch(*loaded.driver, launch); });
 }
 

@@ -26,11 +26,13 @@ Context CommandQueue::context() const noexcept {
 }
 
 Event CommandQueue::marker() const {
+    state_->require_not_recording("a marker");
     return Access::make<Event>(std::make_shared<EventState>(
         EventState{state_->context(), state_->timeline(), state_->timeline()->mark(), state_->profiling()}));
 }
 
 void CommandQueue::wait_for(const Event& event) const {
+    state_->require_not_recording("a wait for an event");
     const EventState& awaited = Access::state(event);
     if (awaited.context != state_->context()) {
         event.wait();
@@ -44,6 +46,7 @@ void CommandQueue::flush() const {
 }
 
 void CommandQueue::finish(Wait how) const {
+    state_->require_not_recording("a call that waits for the queue");
     if (how == Wait::sleep) {
         marker().wait(how);
     } else {

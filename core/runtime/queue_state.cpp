@@ -3,12 +3,44 @@
 #include "backend/fail.hpp"
 
 namespace yoke::inline v1::detail {
+namespace {
+
+struct Diversion {
+    const QueueState* queue = nullptr;
+    RecordingState* recording = nullptr;
+};
+
+thread_local Diversion diversion;
+
+}  // namespace
 
 QueueState::QueueState(std::shared_ptr<ContextState> context, DriverPtr<backend::CommandQueue> queue, bool profiling)
     : context_{std::move(context)}, timeline_{context_->open_timeline(std::move(queue))}, profiling_{profiling} {}
 
 QueueState::~QueueState() {
     if (may_clean_up()) timeline_->close();
+}
+
+void QueueState::record(RecordingState& recording, const std::function<void()>& work) {
+    context_->health().require();
+    if (diversion.queue != nullptr) fail("recordings cannot be nested, and this thread is already making one");
+    const auto end = [&] {
+        --recording_threads_;
+        diversion = {};
+    };
+    diversion = {this, &recording};
+    ++recording_threads_;
+    try {
+        work();
+    } catch (...) {
+        end();
+        throw;
+    }
+    end();
+}
+
+RecordingState* QueueState::this_threads_recording() const noexcept {
+    return diversion.queue == this ? diversion.recording : nullptr;
 }
 
 void QueueState::enqueue_timed(const std::function<void(backend::CommandQueue&)>& enqueue) {
@@ -20,6 +52,7 @@ void QueueState::enqueue_timed(const std::function<void(backend::CommandQueue&)>
 }
 
 void QueueState::start_measuring() {
+    require_not_recording("the start of a measurement");
     context_->health().require();
     const std::scoped_lock lock{intervals_mutex_};
     intervals_.clear();
@@ -27,6 +60,7 @@ void QueueState::start_measuring() {
 }
 
 double QueueState::stop_measuring() {
+    require_not_recording("the end of a measurement");
     context_->health().require();
     std::unique_lock lock{intervals_mutex_};
     if (!measuring_.exchange(false)) fail("a tuning queue was stopped without being started");

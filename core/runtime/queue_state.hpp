@@ -1,6 +1,7 @@
 // What is behind a CommandQueue handle.
 #pragma once
 
+#include "backend/fail.hpp"
 #include "runtime/context_state.hpp"
 #include "runtime/resource.hpp"
 #include "runtime/timeline.hpp"
@@ -10,10 +11,13 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace yoke::inline v1::detail {
+
+class RecordingState;
 
 class QueueState {
 public:
@@ -27,9 +31,10 @@ public:
     [[nodiscard]] bool profiling() const noexcept { return profiling_; }
 
     /// The one way onto the driver's queue: `enqueue(backend::CommandQueue&)` puts one command there, which uses
-    /// `used`.
+    /// `used`. A command that can be recorded goes to `recording()` instead, if there is one.
     template <typename Enqueue>
     void submit(std::span<Resource* const> used, const Enqueue& enqueue) {
+        require_not_recording("a call into a vendor's library, such as an FFT,");
         context_->health().guard([&] {
             for (Resource* resource : used) resource->prepare_use(timeline_);
             try {
@@ -47,12 +52,26 @@ public:
         });
     }
 
+    /// Calls `work`, during which this thread's commands go into `recording`. Other threads' run as usual.
+    void record(RecordingState& recording, const std::function<void()>& work);
+
+    /// Null unless the calling thread is recording this queue.
+    [[nodiscard]] RecordingState* recording() const noexcept {
+        return recording_threads_.load(std::memory_order_relaxed) != 0 ? this_threads_recording() : nullptr;
+    }
+
+    /// Throws InvalidArgument, saying that `what` cannot be recorded, if it would have to be.
+    void require_not_recording(std::string_view what) const {
+        if (recording() != nullptr) fail("{} cannot be recorded: do it before or after the recording", what);
+    }
+
     void start_measuring();
     double stop_measuring();
 
 private:
     using Interval = std::pair<DriverPtr<backend::Event>, DriverPtr<backend::Event>>;
 
+    [[nodiscard]] RecordingState* this_threads_recording() const noexcept;
     void enqueue_timed(const std::function<void(backend::CommandQueue&)>& enqueue);
 
     void record_use(std::span<Resource* const> used) {
@@ -62,6 +81,7 @@ private:
     std::shared_ptr<ContextState> context_;
     std::shared_ptr<Timeline> timeline_;
     bool profiling_;
+    std::atomic<int> recording_threads_ = 0;  // Spares an ordinary launch the thread-local lookup.
     std::atomic<bool> measuring_ = false;
     std::mutex intervals_mutex_;
     std::vector<Interval> intervals_;

@@ -5,6 +5,7 @@
 #include "backend/fail.hpp"
 #include "copy/transfer.hpp"
 #include "memory/buffer_state.hpp"
+#include "recording/recording_state.hpp"
 #include "runtime/queue_state.hpp"
 #include "support/access.hpp"
 #include "texture/texture_state.hpp"
@@ -24,14 +25,20 @@ Shape array_shape(const Texture& texture) {
     return shape;
 }
 
-void copy_part(const CommandQueue& queue, LoadedImage& image, const Array& part, const Buffer& scratch,
+void copy_part(const CommandQueue& queue, const Texture& texture, const Array& part, const Buffer& scratch,
                const backend::ImageCopy& copy) {
     const Array dense{scratch, part.dtype(), part.shape()};
+    LoadedImage& image = *Access::state(texture).image;
     Block& block = *Access::state(scratch).block();
     if (copy.to_image) queue.copy(part, dense);
-    Access::state(queue).submit(std::array<Resource*, 2>{&image, &block}, [&](backend::CommandQueue& driver) {
+    const auto command = [&image, &block, copy](backend::CommandQueue& driver) {
         driver.copy_image(*image.driver, *block.driver, copy);
-    });
+    };
+    if (RecordingState* recording = Access::state(queue).recording()) {
+        recording->add(command, std::array<Argument, 2>{texture, scratch});
+    } else {
+        Access::state(queue).submit(std::array<Resource*, 2>{&image, &block}, command);
+    }
     if (!copy.to_image) queue.copy(dense, part);
 }
 
@@ -55,7 +62,7 @@ void copy_texels(const CommandQueue& queue, const Texture& texture, const Array&
         for (std::size_t y = 0; y < rows; y += row_step) {
             const Array part = in_planes.view(Slice{z, z + plane_step}, Slice{y, y + row_step});
             const backend::Texels extent{width, std::min(row_step, rows - y), std::min(plane_step, planes - z)};
-            copy_part(queue, *state.image, part, scratch, {to_image, {0, y, z}, extent});
+            copy_part(queue, texture, part, scratch, {to_image, {0, y, z}, extent});
         }
     }
 }
@@ -71,6 +78,7 @@ void CommandQueue::copy(const Texture& src, const Array& dest) const {
 }
 
 void Texture::set(const CommandQueue& queue, const Array& src) const {
+    Access::state(queue).require_not_recording("set or get, which waits,");
     queue.copy(src, *this);
     queue.finish();
 }

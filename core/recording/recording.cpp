@@ -1,0 +1,25 @@
+#include <yoke/recording.hpp>
+
+#include "backend/fail.hpp"
+#include "recording/recording_state.hpp"
+#include "runtime/queue_state.hpp"
+#include "support/access.hpp"
+
+namespace yoke::inline v1 {
+
+using namespace detail;
+
+Recording::Recording(const CommandQueue& queue, const std::function<void()>& work)
+    : state_{std::make_shared<RecordingState>(Access::state(queue).context())} {
+    if (!work) fail("a recording needs a function to call, but got an empty one");
+    // `work` is free to drop or reassign the caller's handle.
+    const std::shared_ptr<QueueState> recorded = Access::shared(queue);
+    recorded->record(*state_, work);
+    state_->seal(recorded->timeline()->queue());
+}
+
+void Recording::replay(const CommandQueue& queue) const {
+    state_->replay(Access::state(queue));
+}
+
+}  // namespace yoke::inline v1
