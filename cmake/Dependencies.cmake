@@ -10,6 +10,17 @@ find_path(YOKE_CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQU
 find_path(YOKE_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
+find_path(YOKE_VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT)
+if(YOKE_VKFFT_INCLUDE_DIR)
+    add_library(yoke_vkfft_headers INTERFACE)
+    target_include_directories(yoke_vkfft_headers SYSTEM INTERFACE ${YOKE_VKFFT_INCLUDE_DIR})
+    target_compile_definitions(yoke_vkfft_headers INTERFACE YOKE_HAVE_VKFFT)
+    # For a file that includes it. Nearly all of VkFFT writes source, once for a plan, and is slow to optimise.
+    set(YOKE_VKFFT_OPTIONS -O0 -fno-sanitize=all)
+else()
+    message(STATUS "The OpenCL backend will have no FFT: vkFFT.h was not found")
+endif()
+
 # CUDA is opened at run time, so its headers are all that a build needs.
 if(YOKE_WITH_CUDA)
     find_path(YOKE_CUDA_INCLUDE_DIR nvrtc.h

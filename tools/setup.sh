@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=${YOKE_BUILD_DIR:-$root/build}
 
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libspdlog-dev libsqlite3-dev libvulkan-dev
-                libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd)
+                libvkfft-dev libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd)
 
 install_packages() {
     if ! command -v dpkg-query >/dev/null; then

@@ -4,6 +4,7 @@
 #include "cuda/buffer.hpp"
 #include "cuda/compiler.hpp"
 #include "cuda/cubin.hpp"
+#include "cuda/fft.hpp"
 #include "cuda/image.hpp"
 #include "cuda/program.hpp"
 #include "cuda/queue.hpp"
@@ -75,6 +76,10 @@ backend::Build Context::import(std::string_view image) {
         binary.kernels.push_back(signature_of(symbol, program->parameter_sizes(symbol)));
     }
     return {std::move(program), std::move(binary)};
+}
+
+std::unique_ptr<backend::FftLibrary> Context::open_fft_library() {
+    return cuda::open_fft_library(context_);
 }
 
 std::unique_ptr<backend::Image> Context::create_image(const backend::ImageDescription& description) {

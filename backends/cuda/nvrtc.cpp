@@ -1,12 +1,12 @@
 #include "cuda/nvrtc.hpp"
 
 #include "cuda/driver.hpp"
+#include "cuda/toolkit.hpp"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -17,27 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int oldest_major = 12;
-
-std::vector<fs::path> toolkit_roots(int major) {
-    std::vector<fs::path> roots;
-    for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-        if (const char* root = std::getenv(variable); root != nullptr && *root == '/') roots.emplace_back(root);
-    }
-    roots.emplace_back(fmt::format("/usr/local/cuda-{}", major));
-    roots.emplace_back("/usr/local/cuda");
-    return roots;
-}
-
-void* open_library(int major) {
-    const std::string name = fmt::format("libnvrtc.so.{}", major);
-    void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
-    for (const fs::path& root : toolkit_roots(major)) {
-        for (const char* folder : {"lib64", "lib"}) {
-            if (library == nullptr) library = dlopen((root / folder / name).c_str(), RTLD_NOW | RTLD_LOCAL);
-        }
-    }
-    return library;
-}
 
 std::vector<std::string> find_headers(const fs::path& library, int major) {
     std::vector<fs::path> roots = toolkit_roots(major);
@@ -52,7 +31,7 @@ std::vector<std::string> find_headers(const fs::path& library, int major) {
 }
 
 std::optional<Nvrtc> load(int major) {
-    void* library = open_library(major);
+    void* library = open_toolkit_library(fmt::format("libnvrtc.so.{}", major), major);
     if (library == nullptr) return std::nullopt;
     Nvrtc nvrtc;
     bool complete = true;

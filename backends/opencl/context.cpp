@@ -3,6 +3,7 @@
 #include "backend/fail.hpp"
 #include "opencl/buffer.hpp"
 #include "opencl/compiler.hpp"
+#include "opencl/fft.hpp"
 #include "opencl/image.hpp"
 #include "opencl/program.hpp"
 #include "opencl/queue.hpp"
@@ -63,6 +64,10 @@ std::unique_ptr<backend::Program> Context::load(const backend::Binary& binary) {
     check(status, "loading a program");
     check(program.build(std::vector{device_.handle()}, binary.load_flags.c_str()), "loading a program");
     return std::make_unique<Program>(std::move(program), device_);
+}
+
+std::unique_ptr<backend::FftLibrary> Context::open_fft_library() {
+    return opencl::open_fft_library(*this);
 }
 
 std::unique_ptr<backend::Image> Context::create_image(const backend::ImageDescription& description) {

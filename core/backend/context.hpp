@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/buffer.hpp"
+#include "backend/fft.hpp"
 #include "backend/image.hpp"
 #include "backend/interface.hpp"
 #include "backend/interop.hpp"
@@ -39,6 +40,9 @@ public:
     [[nodiscard]] virtual std::unique_ptr<Image> create_image(const ImageDescription& /*description*/) {
         return nullptr;
     }
+
+    /// Null if the backend has no FFT. Throws Unsupported, with the reason, if its library is missing.
+    [[nodiscard]] virtual std::unique_ptr<FftLibrary> open_fft_library() { return nullptr; }
 
     /// Null if the backend cannot adopt objects.
     [[nodiscard]] virtual Interop* interop() noexcept { return nullptr; }

@@ -17,6 +17,7 @@ ContextState::~ContextState() {
     if (!may_clean_up()) return;
     drain();
     memoized_.clear();
+    fft_plans_.clear();
     graveyard_.clear();
 }
 
@@ -61,6 +62,7 @@ void ContextState::collect() {
 
 void ContextState::trim() {
     health_.require();
+    fft_plans_.clear();
     graveyard_.clear();
     for (auto& [memory, pool] : pools_) pool.trim();
 }

@@ -3,6 +3,7 @@
 
 #include "backend/context.hpp"
 #include "device/plugins.hpp"
+#include "fft/plans.hpp"
 #include "memory/pool.hpp"
 #include "runtime/health.hpp"
 #include "runtime/resource.hpp"
@@ -35,6 +36,7 @@ public:
     [[nodiscard]] Health& health() noexcept { return health_; }
     [[nodiscard]] backend::Context& driver() const noexcept { return *driver_; }
     [[nodiscard]] Graveyard& graveyard() noexcept { return graveyard_; }
+    [[nodiscard]] FftPlans& fft_plans() noexcept { return fft_plans_; }
 
     /// Throws InvalidArgument for `Memory::host`.
     [[nodiscard]] Pool& pool(Memory memory);
@@ -50,7 +52,7 @@ public:
     /// Frees what is dead and no longer used, and what the pools hold past their limits.
     void collect();
 
-    /// Frees all that is dead, waiting for its work.
+    /// Frees all that is dead, and the FFT plans, waiting for its work.
     void trim();
 
     [[nodiscard]] std::shared_ptr<LoadedKernel> find_memoized(std::string_view key);
@@ -63,6 +65,7 @@ private:
     std::mutex mutex_;
     std::vector<std::shared_ptr<Timeline>> timelines_;
     Graveyard graveyard_;
+    FftPlans fft_plans_{*this};
     std::map<Memory, Pool> pools_;
     std::map<std::string, std::shared_ptr<LoadedKernel>, std::less<>> memoized_;
 };

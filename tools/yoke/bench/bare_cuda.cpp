@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <complex>
+#include <optional>
 
 #define CU(name) YOKE_BARE("libcuda.so.1", name)
 
@@ -28,13 +29,19 @@ CUdeviceptr address(const BareMemory& memory) {
     return reinterpret_cast<CUdeviceptr>(memory.get());
 }
 
+std::optional<std::string> first_library(std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+        if (dlopen(name, RTLD_NOW) != nullptr) return name;
+    }
+    return std::nullopt;
+}
+
 /// cuBLAS's matrix sum, declared here so that building does not need its headers.
 class Geam {
 public:
-    explicit Geam(CUstream stream) {
-        for (const char* name : {"libcublas.so.13", "libcublas.so.12", "/usr/local/cuda/lib64/libcublas.so"}) {
-            if (library_.empty() && dlopen(name, RTLD_NOW) != nullptr) library_ = name;
-        }
+    explicit Geam(CUstream stream)
+        : library_{first_library({"libcublas.so.13", "libcublas.so.12", "/usr/local/cuda/lib64/libcublas.so"})
+                       .value_or("")} {
         if (library_.empty()) return;
         check(find_function<int(void**)>(library_, "cublasCreate_v2")(&handle_));
         check(find_function<int(void*, CUstream)>(library_, "cublasSetStream_v2")(handle_, stream));
@@ -60,6 +67,29 @@ private:
     void* handle_ = nullptr;
     Function* real_ = nullptr;
     Function* complex_ = nullptr;
+};
+
+/// cuFFT's simplest plan, declared here for the same reason.
+class Cufft {
+public:
+    Cufft(CUstream stream, int length, int batch) {
+        constexpr int complex_to_complex = 0x29;
+        check(find_function<int(int*, int, int, int)>(library_, "cufftPlan1d")(&plan_, length, complex_to_complex,
+                                                                               batch));
+        check(find_function<int(int, CUstream)>(library_, "cufftSetStream")(plan_, stream));
+    }
+    ~Cufft() { destroy_(plan_); }
+    Cufft(const Cufft&) = delete;
+    Cufft& operator=(const Cufft&) = delete;
+
+    void forward(void* src, void* dest) const { check(run_(plan_, src, dest, -1)); }
+
+private:
+    std::string library_ = first_library({"libcufft.so.12", "libcufft.so.11", "/usr/local/cuda/lib64/libcufft.so"})
+                               .value_or("libcufft.so");
+    int (*run_)(int, void*, void*, int) = find_function<int(int, void*, void*, int)>(library_, "cufftExecC2C");
+    int (*destroy_)(int) = find_function<int(int)>(library_, "cufftDestroy");
+    int plan_ = 0;
 };
 
 /// Lives until the process ends, so it releases nothing but memory.
@@ -131,6 +161,11 @@ public:
             std::array<void*, 2> arguments{&pointer, &i};
             check(launch(empty_, 1, 1, 1, 32, 1, 1, 0, stream_, arguments.data(), nullptr));
         }
+    }
+
+    [[nodiscard]] std::function<void()> plan_fft(const BareMemory& src, const BareMemory& dest, int length,
+                                                 int batch) override {
+        return [=, plan = std::make_shared<Cufft>(stream_, length, batch)] { plan->forward(src.get(), dest.get()); };
     }
 
     bool transpose(DType dtype, const BareMemory& src, const BareMemory& dest, int rows, int cols) override {

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -40,6 +41,10 @@ public:
 
     /// Launches an empty kernel with an array and an integer, `count` times.
     virtual void launch_empty(const BareMemory& array, int count) = 0;
+
+    /// Plans forward FFTs of dense complex64 rows with the backend's library. The result enqueues them.
+    [[nodiscard]] virtual std::function<void()> plan_fft(const BareMemory& src, const BareMemory& dest, int length,
+                                                         int batch) = 0;
 
     /// The vendor's library transpose. Returns false, having done nothing, if there is none for the dtype.
     virtual bool transpose(DType /*dtype*/, const BareMemory& /*src*/, const BareMemory& /*dest*/, int /*rows*/,

@@ -1,7 +1,9 @@
 #include "bench/bare_driver.hpp"
 
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
+#include "bench/bare_vkfft.hpp"
+
+#include <yoke/error.hpp>
+
 #include <fmt/core.h>
 
 #include <array>
@@ -52,7 +54,8 @@ cl_device_id find_device(const DeviceInfo& wanted) {
 class BareOpenCl final : public BareDriver {
 public:
     explicit BareOpenCl(cl_device_id device)
-        : context_{create(CL(clCreateContext), nullptr, 1U, &device, nullptr, nullptr)},
+        : device_{device},
+          context_{create(CL(clCreateContext), nullptr, 1U, &device, nullptr, nullptr)},
           queue_{create(CL(clCreateCommandQueue), context_, device, 0U)} {
         const char* source = "kernel void empty(global float* array, int value) {}";
         cl_program program = create(CL(clCreateProgramWithSource), context_, 1U, &source, nullptr);
@@ -119,7 +122,18 @@ public:
         }
     }
 
+    [[nodiscard]] std::function<void()> plan_fft([[maybe_unused]] const BareMemory& src,
+                                                 [[maybe_unused]] const BareMemory& dest, [[maybe_unused]] int length,
+                                                 [[maybe_unused]] int batch) override {
+#ifdef YOKE_HAVE_VKFFT
+        return plan_bare_vkfft(context_, device_, queue_, handle(src), handle(dest), length, batch);
+#else
+        throw Unsupported{"the baseline was built without VkFFT"};
+#endif
+    }
+
 private:
+    cl_device_id device_;
     cl_context context_;
     cl_command_queue queue_;
     cl_kernel empty_ = nullptr;

@@ -1,0 +1,68 @@
+#include "opencl/fft.hpp"
+
+#include "backend/fail.hpp"
+#include "opencl/context.hpp"
+#include "opencl/vkfft.hpp"
+
+#include <bit>
+
+namespace yoke::opencl {
+
+#ifdef YOKE_HAVE_VKFFT
+
+namespace {
+
+using backend::FftDescription;
+using backend::FftKind;
+
+/// VkFFT has radices up to 13, and pads any other length to less than four times as much for Bluestein's method.
+bool needs_bluestein(std::int64_t length) {
+    for (const int prime : {2, 3, 5, 7, 11, 13}) {
+        while (length % prime == 0) length /= prime;
+    }
+    return length != 1;
+}
+
+class Library final : public backend::FftLibrary {
+public:
+    explicit Library(const Context& context)
+        : context_{context},
+          // VkFFT leaves a little of NVIDIA's unused.
+          local_bytes_{std::bit_floor(query<cl_ulong>(context.device().handle(), CL_DEVICE_LOCAL_MEM_SIZE) - 16)} {}
+
+    [[nodiscard]] bool accepts(const FftDescription& fft) const override {
+        if (!fft.real()) return true;
+        // All but the last pass of a transform to real work in place.
+        if (fft.kind == FftKind::to_real && fft.keep_src && fft.rank > 1) return false;
+        return row_fits_local_memory(fft);
+    }
+
+    [[nodiscard]] std::unique_ptr<backend::FftPlan> plan(const FftDescription& fft) override {
+        return plan_with_vkfft(context_.handle()(), context_.device().handle()(), fft);
+    }
+
+private:
+    [[nodiscard]] bool row_fits_local_memory(const FftDescription& fft) const {
+        const std::int64_t length = fft.lengths[0] * (needs_bluestein(fft.lengths[0]) ? 4 : 1);
+        return static_cast<std::size_t>(length) * fft.complex_bytes() <= local_bytes_;
+    }
+
+    const Context& context_;
+    std::size_t local_bytes_;
+};
+
+}  // namespace
+
+std::unique_ptr<backend::FftLibrary> open_fft_library(const Context& context) {
+    return std::make_unique<Library>(context);
+}
+
+#else
+
+std::unique_ptr<backend::FftLibrary> open_fft_library(const Context& /*context*/) {
+    fail<Unsupported>("fft: the OpenCL backend was built without VkFFT: install its header, and build Yoke again");
+}
+
+#endif
+
+}  // namespace yoke::opencl

@@ -1,0 +1,169 @@
+#include "fft/transform.hpp"
+
+#include "embedded/mirror_kernel.hpp"
+#include "fft/plans.hpp"
+#include "memory/buffer_state.hpp"
+#include "runtime/queue_state.hpp"
+#include "support/access.hpp"
+
+#include <yoke/launch.hpp>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+namespace yoke::inline v1::detail {
+namespace {
+
+using backend::FftKind;
+
+// A larger batch goes in pieces. That bounds the temporaries, and keeps within what the libraries do for every length.
+constexpr std::int64_t max_piece = std::int64_t{1} << 27U;
+
+/// Pieces of `step` along a batch's axis.
+struct Cut {
+    std::size_t axis;
+    std::int64_t step;
+};
+
+std::optional<Cut> find_cut(const Shape& shape, std::size_t axes) {
+    std::int64_t size = 1;
+    for (const std::int64_t extent : shape) size *= extent;
+    for (std::size_t axis = 0; size > max_piece && axis + axes < shape.rank(); ++axis) {
+        if (shape[axis] == 1) continue;
+        // An even step keeps the pieces of a real array aligned.
+        const std::int64_t step = max_piece / (size / shape[axis]);
+        return Cut{axis, std::max<std::int64_t>(step - step % 2, 1)};
+    }
+    return std::nullopt;
+}
+
+Array slice(const Array& array, std::size_t axis, std::int64_t start, std::int64_t stop) {
+    std::vector<Index> indices(axis, all);
+    indices.emplace_back(Slice{start, stop});
+    return array.view(indices);
+}
+
+Shape with_extent(const Shape& shape, std::size_t axis, std::int64_t extent) {
+    std::vector<std::int64_t> extents{shape.begin(), shape.end()};
+    extents[axis] = extent;
+    return Shape{extents};
+}
+
+Array real_parts(const Array& dense) {
+    Strides strides;
+    for (const std::int64_t stride : dense.strides()) strides.push_back(2 * stride);
+    return Access::make<Array>(dense.buffer(), DType{DType::Kind::real, dense.dtype().size / 2}, dense.shape(), strides,
+                               std::int64_t{0});
+}
+
+/// Whether writing `dest` could change elements of `src` other than in place. It may err towards yes.
+bool interferes(const Array& src, const Array& dest) {
+    if (src.buffer() != dest.buffer()) return false;
+    if (src.dtype() == dest.dtype() && src.offset() == dest.offset() && src.strides() == dest.strides()) return false;
+    const auto ends_before = [](const Array& a, const Array& b) {
+        return (FftOperand::of(a).highest() + 1) * to_int64(a.dtype().size) <=
+               FftOperand::of(b).lowest() * to_int64(b.dtype().size);
+    };
+    return !ends_before(src, dest) && !ends_before(dest, src);
+}
+
+Array dense_like(const CommandQueue& queue, const Array& array) {
+    return {queue.context(), array.dtype(), array.shape()};
+}
+
+Array dense_copy(const CommandQueue& queue, const Array& array) {
+    Array copy = dense_like(queue, array);
+    queue.copy(array, copy);
+    return copy;
+}
+
+FftPlans& plans_of(const CommandQueue& queue) {
+    return Access::state(queue).context()->fft_plans();
+}
+
+std::optional<Buffer> choose_scratch(const FftTransform& fft, std::size_t bytes, const Array& src, const Array& dest) {
+    if (bytes == 0) return std::nullopt;
+    const bool suits = fft.scratch && fft.scratch->size() >= bytes &&
+                       fft.scratch->alignment() == backend::vector_alignment && fft.scratch != src.buffer() &&
+                       fft.scratch != dest.buffer();
+    return suits ? fft.scratch : Buffer{fft.queue.context(), bytes};
+}
+
+void follow_route(const FftTransform& fft, const FftRoute& route, const Array& src, const Array& dest) {
+    const std::shared_ptr<LoadedFft> plan = plans_of(fft.queue).get(route.description);
+    const std::optional<Buffer> scratch = choose_scratch(fft, plan->driver->scratch_bytes(), src, dest);
+    const Array to = route.copies_dest ? dense_like(fft.queue, dest) : dest;
+    const Array from = route.copies_src ? dense_copy(fft.queue, src) : src;
+
+    const auto block = [](const Buffer& buffer) { return Access::state(buffer).block(); };
+    const auto end = [&](const Array& array) {
+        return backend::FftEnd{block(array.buffer())->driver.get(),
+                               static_cast<std::size_t>(array.offset()) * array.dtype().size};
+    };
+    Block* const work = scratch ? block(*scratch) : nullptr;
+    const std::array<Resource*, 4> used{plan.get(), block(from.buffer()), block(to.buffer()), work};
+    Access::state(fft.queue).submit(std::span{used}.first(work != nullptr ? 4 : 3), [&](backend::CommandQueue& queue) {
+        plan->driver->run(queue, end(from), end(to), work != nullptr ? work->driver.get() : nullptr);
+    });
+    if (route.copies_dest) fft.queue.copy(to, dest);
+}
+
+void from_real_as_complex(const FftTransform& fft, const Array& src, const Array& dest) {
+    const std::size_t last = src.rank() - 1;
+    const Array whole{fft.queue.context(), dest.dtype(), src.shape()};
+    whole.zero(fft.queue);
+    fft.queue.copy(src, real_parts(whole));
+    FftTransform{fft.queue, FftKind::forward, fft.axes, fft.scratch}.enqueue(whole, whole);
+    fft.queue.copy(slice(whole, last, 0, dest.shape()[last]), dest);
+}
+
+void to_real_as_complex(const FftTransform& fft, const Array& src, const Array& dest) {
+    const Context context = fft.queue.context();
+    const bool single = dest.dtype() == dtype<float>;
+    const Kernel fold = context.memoize(single ? "yoke fft fold float" : "yoke fft fold double", [&] {
+        return context
+            .compile(embedded::mirror_kernel,
+                     {.name = "mirror.kernel", .defines = {{"REAL", single ? "float" : "double"}}})
+            .kernel("fold_mirror_bins");
+    });
+    const std::size_t last = src.rank() - 1;
+    const Array whole{context, src.dtype(), dest.shape()};
+    fft.queue.copy(src, slice(whole, last, 0, src.shape()[last]));
+    fft.queue.launch(fold, cover({whole.size()}, {128}), whole.buffer(), dest.shape()[last], whole.size());
+    FftTransform{fft.queue, FftKind::inverse, fft.axes, fft.scratch}.enqueue(whole, whole);
+    fft.queue.copy(real_parts(whole), dest);
+}
+
+}  // namespace
+
+void FftTransform::enqueue(const Array& src, const Array& dest) const {
+    const backend::FftLibrary& library = plans_of(queue).library();
+    if (dest.size() == 0) return;
+    if (interferes(src, dest)) return enqueue(dense_copy(queue, src), dest);
+    if (const std::optional cut = find_cut(src.shape(), axes)) {
+        for (std::int64_t start = 0; start < src.shape()[cut->axis]; start += cut->step) {
+            enqueue(slice(src, cut->axis, start, start + cut->step), slice(dest, cut->axis, start, start + cut->step));
+        }
+    } else if (const std::optional route = find_route(library, kind, axes, FftOperand::of(src), FftOperand::of(dest))) {
+        follow_route(*this, *route, src, dest);
+    } else if (kind == FftKind::from_real) {
+        from_real_as_complex(*this, src, dest);
+    } else if (kind == FftKind::to_real) {
+        to_real_as_complex(*this, src, dest);
+    } else {
+        queue.copy(src, dest);
+    }
+}
+
+std::size_t FftTransform::scratch_bytes(FftOperand src, FftOperand dest) const {
+    const backend::FftLibrary& library = plans_of(queue).library();
+    if (std::ranges::count(dest.shape, 0) != 0) return 0;
+    while (const std::optional cut = find_cut(src.shape, axes)) {
+        for (FftOperand* operand : {&src, &dest}) operand->shape = with_extent(operand->shape, cut->axis, cut->step);
+    }
+    const std::optional route = find_route(library, kind, axes, src, dest);
+    return route ? plans_of(queue).get(route->description)->driver->scratch_bytes() : 0;
+}
+
+}  // namespace yoke::inline v1::detail

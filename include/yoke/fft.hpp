@@ -1,0 +1,21 @@
+// Fast Fourier transforms.
+#pragma once
+
+#include <yoke/api.hpp>
+#include <yoke/array.hpp>
+#include <yoke/queue.hpp>
+
+namespace yoke::inline v1 {
+
+struct FftOptions {
+    int axes = 1;          ///< How many of the last axes are transformed, from 1 to 3. The others are a batch.
+    bool inverse = false;  ///< Whether the exponent is positive. Neither direction scales.
+};
+
+/// Enqueues the transform of `src` into `dest`: complex to complex, real to complex, or, with `inverse`, complex to
+/// real. A real last axis of L has L / 2 + 1 complex elements. The arrays may be any views, and may overlap.
+/// The first call for a layout makes a plan, which can wait for the device.
+/// Throws InvalidArgument, OutOfMemory, or Unsupported if the backend's FFT library is missing.
+YOKE_API void fft(const CommandQueue& queue, const Array& src, const Array& dest, const FftOptions& options = {});
+
+}  // namespace yoke::inline v1
