@@ -82,6 +82,8 @@ private:
                                            fft.dense ? nullptr : dest.data(), 1, fft.dest[fft.rank], type_of(fft),
                                            fft.batch, &scratch_bytes_),
                     "planning a transform");
+        // Any tables went up on the default stream, which our own streams do not wait for.
+        check(cu.StreamSynchronize(nullptr), "planning a transform");
     }
 
     CUcontext context_;

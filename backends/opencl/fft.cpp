@@ -4,6 +4,7 @@
 #include "opencl/context.hpp"
 #include "opencl/vkfft.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace yoke::opencl {
@@ -32,9 +33,13 @@ public:
 
     [[nodiscard]] bool accepts(const FftDescription& fft) const override {
         if (!fft.real()) return true;
+        const bool short_rows = row_fits_local_memory(fft);
         // All but the last pass of a transform to real work in place.
-        if (fft.kind == FftKind::to_real && fft.keep_src && fft.rank > 1) return false;
-        return row_fits_local_memory(fft);
+        if (fft.kind == FftKind::to_real && fft.keep_src && (fft.rank > 1 || !short_rows)) return false;
+        // VkFFT takes a long real row as half as many complex numbers.
+        const backend::FftStrides& reals = fft.kind == FftKind::to_real ? fft.dest : fft.src;
+        const auto even = [](std::int64_t value) { return value % 2 == 0; };
+        return short_rows || (even(fft.lengths[0]) && std::all_of(reals.begin() + 1, reals.end(), even));
     }
 
     [[nodiscard]] std::unique_ptr<backend::FftPlan> plan(const FftDescription& fft) override {

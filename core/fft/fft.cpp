@@ -1,6 +1,7 @@
 // The public transforms, and their checks.
 #include <yoke/fft.hpp>
 
+#include "array/layout.hpp"
 #include "backend/fail.hpp"
 #include "fft/transform.hpp"
 #include "memory/buffer_state.hpp"
@@ -92,10 +93,37 @@ FftTransform checked_transform(const CommandQueue& queue, const Array& src, cons
     return {queue, kind, axes};
 }
 
+/// The array that the slot would make now.
+FftOperand operand_of(const Slot& slot) {
+    // This refuses a size that the strides could not hold.
+    static_cast<void>(slot.required_bytes());
+    return {slot.dtype(), slot.shape(), row_major_strides(slot.padded_shape())};
+}
+
 }  // namespace
 
 void fft(const CommandQueue& queue, const Array& src, const Array& dest, const FftOptions& options) {
     checked_transform(queue, src, dest, options).enqueue(src, dest);
+}
+
+Fft::Fft(const CommandQueue& queue, DType src, DType dest, const Shape& shape, const FftOptions& options)
+    : Operation{queue}, options_{options} {
+    const FftKind kind = checked_kind(queue.context().device().info(), src, dest, options.inverse);
+    const bool by_dest = kind == FftKind::to_real;
+    const FftTransform transform{queue, kind, checked_axes(by_dest ? "dest" : "src", shape, options.axes)};
+    const Shape spectrum = spectrum_shape(kind, shape);
+    const FftOperand from = operand_of(add_slot("src", src, by_dest ? spectrum : shape));
+    const FftOperand to = operand_of(add_slot("dest", dest, by_dest ? shape : spectrum));
+    add_slot<std::uint8_t>("scratch", Shape{transform.scratch_bytes(from, to)});
+}
+
+void Fft::enqueue() {
+    const Array src = array("src");
+    const Array dest = array("dest");
+    FftTransform transform = checked_transform(queue(), src, dest, options_);
+    transform.scratch = array("scratch");
+    require_on_device("scratch", *transform.scratch, queue().context());
+    transform.enqueue(src, dest);
 }
 
 }  // namespace yoke::inline v1

@@ -63,18 +63,9 @@ std::optional<FftStrides> own_strides(const FftOperand& operand, const Axes& axe
 
 }  // namespace
 
-std::int64_t FftOperand::lowest() const {
-    std::int64_t place = offset;
-    for (std::size_t axis = 0; axis != shape.rank(); ++axis)
-        place += std::min<std::int64_t>(0, (shape[axis] - 1) * strides[axis]);
-    return place;
-}
-
-std::int64_t FftOperand::highest() const {
-    std::int64_t place = offset;
-    for (std::size_t axis = 0; axis != shape.rank(); ++axis)
-        place += std::max<std::int64_t>(0, (shape[axis] - 1) * strides[axis]);
-    return place;
+Reach FftOperand::reach() const {
+    const Reach relative = checked_reach(shape, strides, dtype);
+    return {offset + relative.low, offset + relative.high};
 }
 
 std::optional<FftRoute> find_route(const backend::FftLibrary& library, FftKind kind, std::size_t axes,
@@ -93,7 +84,7 @@ std::optional<FftRoute> find_route(const backend::FftLibrary& library, FftKind k
     const std::optional own_src = own_strides(src, used, fft.complex_bytes());
     const std::optional own_dest = own_strides(dest, used, fft.complex_bytes());
     // The margin is for a library's own, longer, copy of the data.
-    fft.far = std::max({src.highest(), dest.highest(), 4 * fft.batch * dense_src[used.rank]}) > INT32_MAX;
+    fft.far = std::max({src.reach().high, dest.reach().high, 4 * fft.batch * dense_src[used.rank]}) > INT32_MAX;
     for (const bool copies_dest : {false, true}) {
         for (const bool copies_src : {false, true}) {
             if ((!copies_src && !own_src) || (!copies_dest && !own_dest)) continue;

@@ -1,6 +1,7 @@
 // How a transform is put to a library: on the arrays as they lie, or on dense copies of them.
 #pragma once
 
+#include "array/layout.hpp"
 #include "backend/fft.hpp"
 
 #include <yoke/array.hpp>
@@ -23,9 +24,8 @@ struct FftOperand {
         return {array.dtype(), array.shape(), array.strides(), array.offset(), array.buffer().alignment()};
     }
 
-    /// The elements from the start of the buffer to the lowest and to the highest. For one that is not empty.
-    [[nodiscard]] std::int64_t lowest() const;
-    [[nodiscard]] std::int64_t highest() const;
+    /// Counted from the start of the buffer.
+    [[nodiscard]] Reach reach() const;
 };
 
 struct FftRoute {

@@ -62,8 +62,8 @@ bool interferes(const Array& src, const Array& dest) {
     if (src.buffer() != dest.buffer()) return false;
     if (src.dtype() == dest.dtype() && src.offset() == dest.offset() && src.strides() == dest.strides()) return false;
     const auto ends_before = [](const Array& a, const Array& b) {
-        return (FftOperand::of(a).highest() + 1) * to_int64(a.dtype().size) <=
-               FftOperand::of(b).lowest() * to_int64(b.dtype().size);
+        return FftOperand::of(a).reach().high * to_int64(a.dtype().size) <=
+               FftOperand::of(b).reach().low * to_int64(b.dtype().size);
     };
     return !ends_before(src, dest) && !ends_before(dest, src);
 }
@@ -84,10 +84,12 @@ FftPlans& plans_of(const CommandQueue& queue) {
 
 std::optional<Buffer> choose_scratch(const FftTransform& fft, std::size_t bytes, const Array& src, const Array& dest) {
     if (bytes == 0) return std::nullopt;
-    const bool suits = fft.scratch && fft.scratch->size() >= bytes &&
-                       fft.scratch->alignment() == backend::vector_alignment && fft.scratch != src.buffer() &&
-                       fft.scratch != dest.buffer();
-    return suits ? fft.scratch : Buffer{fft.queue.context(), bytes};
+    if (fft.scratch && fft.scratch->bytes() >= bytes && fft.scratch->offset() == 0 && fft.scratch->contiguous()) {
+        const Buffer& given = fft.scratch->buffer();
+        if (given.alignment() == backend::vector_alignment && given != src.buffer() && given != dest.buffer())
+            return given;
+    }
+    return Buffer{fft.queue.context(), bytes};
 }
 
 void follow_route(const FftTransform& fft, const FftRoute& route, const Array& src, const Array& dest) {

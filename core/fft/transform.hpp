@@ -15,7 +15,7 @@ struct FftTransform {
     CommandQueue queue;
     backend::FftKind kind;
     std::size_t axes;
-    std::optional<Buffer> scratch{};  ///< The pool stands in where this will not do.
+    std::optional<Array> scratch{};  ///< The pool stands in where this will not do.
 
     void enqueue(const Array& src, const Array& dest) const;
 
