@@ -19,10 +19,17 @@ yoke_add_backend(opencl
     program.cpp queue.cpp signatures.cpp)
 target_include_directories(yoke-backend-opencl SYSTEM PRIVATE ${YOKE_CLHPP_INCLUDE_DIR})
 target_link_libraries(yoke-backend-opencl PRIVATE OpenCL::OpenCL)
+target_sources(yoke-backend-opencl PRIVATE opencl/fft.cpp)
+if(TARGET yoke_vkfft_headers)
+    target_sources(yoke-backend-opencl PRIVATE opencl/vkfft.cpp)
+    set_source_files_properties(opencl/vkfft.cpp PROPERTIES COMPILE_OPTIONS "${YOKE_VKFFT_OPTIONS}")
+    target_link_libraries(yoke-backend-opencl PRIVATE yoke_vkfft_headers)
+endif()
 
 if(TARGET yoke_cuda_headers)
     yoke_add_backend(cuda
-        buffer.cpp compiler.cpp context.cpp cubin.cpp device.cpp driver.cpp event.cpp image.cpp interop.cpp nvrtc.cpp
-        plugin.cpp program.cpp queue.cpp signatures.cpp standard_headers.cpp)
+        buffer.cpp compiler.cpp context.cpp cubin.cpp device.cpp driver.cpp event.cpp graph.cpp image.cpp interop.cpp
+        nvrtc.cpp plugin.cpp program.cpp queue.cpp signatures.cpp standard_headers.cpp
+        cufft.cpp fft.cpp toolkit.cpp)
     target_link_libraries(yoke-backend-cuda PRIVATE yoke_cuda_headers)
 endif()

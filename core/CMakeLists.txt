@@ -12,6 +12,7 @@ add_library(yoke_core OBJECT
     copy/copy.cpp copy/host_copy.cpp copy/kernel_copy.cpp copy/plan.cpp copy/region.cpp copy/staging.cpp copy/team.cpp
     copy/transfer.cpp
     device/device.cpp device/plugins.cpp
+    fft/fft.cpp fft/plans.cpp fft/route.cpp fft/transform.cpp
     launch/geometry.cpp launch/launch.cpp launch/parameter.cpp
     memory/buffer.cpp memory/host_access.cpp memory/host_memory.cpp memory/pool.cpp
     operation/dimension.cpp operation/graphviz.cpp operation/operation.cpp operation/sequence.cpp operation/slot.cpp
@@ -31,5 +32,5 @@ target_include_directories(yoke_core PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(yoke_core PRIVATE fmt::fmt spdlog::spdlog PkgConfig::xxhash SQLite::SQLite3
                       nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(yoke_core PRIVATE -fno-semantic-interposition)
-yoke_embed(yoke_core copy/strided.kernel ../include/yoke/device/complex.h ../include/yoke/device/rank.h
+yoke_embed(yoke_core copy/strided.kernel fft/mirror.kernel ../include/yoke/device/complex.h ../include/yoke/device/rank.h
            ../include/yoke/device/reduce.h ../include/yoke/device/transpose.h)

@@ -8,8 +8,10 @@ function(yoke_add_example name)
 endfunction()
 
 yoke_add_example(autotune)
+yoke_add_example(builtins)
 yoke_add_example(first_kernel)
 yoke_add_example(host_visible)
+yoke_add_example(pipeline)
 yoke_add_example(regions)
 yoke_add_example(search)
 

@@ -14,6 +14,7 @@
 #include <yoke/error.hpp>
 #include <yoke/event.hpp>
 #include <yoke/expression.hpp>
+#include <yoke/fft.hpp>
 #include <yoke/fill.hpp>
 #include <yoke/halo_array.hpp>
 #include <yoke/host_array.hpp>
@@ -27,6 +28,7 @@
 #include <yoke/percentile.hpp>
 #include <yoke/program.hpp>
 #include <yoke/queue.hpp>
+#include <yoke/recording.hpp>
 #include <yoke/reduce.hpp>
 #include <yoke/search.hpp>
 #include <yoke/sequence.hpp>

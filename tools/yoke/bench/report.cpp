@@ -30,6 +30,7 @@ constexpr std::array all_rows{
     Row{"block-on-device", rows::block_on_device},
     Row{"zero", rows::zero},
     Row{"mapped-update", rows::mapped_update},
+    Row{"replay", rows::replay},
     Row{"transpose-f32", rows::transpose_f32},
     Row{"transpose-u8", rows::transpose_u8},
     Row{"transpose-c64", rows::transpose_c64},
@@ -44,6 +45,7 @@ constexpr std::array all_rows{
     Row{"fused", rows::fused},
     Row{"fill", rows::fill},
     Row{"fused-shapes", rows::fused_shapes},
+    Row{"fft", rows::fft},
     Row{"autotune", rows::autotune},
 };
 

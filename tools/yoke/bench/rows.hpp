@@ -8,6 +8,7 @@ namespace yoke::tool::rows {
 Measurements launch(Bench& bench);
 Measurements warm_compile(Bench& bench);
 Measurements allocate(Bench& bench);
+Measurements replay(Bench& bench);
 
 Measurements upload(Bench& bench);
 Measurements download(Bench& bench);
@@ -36,6 +37,8 @@ Measurements percentile5_shapes(Bench& bench);
 Measurements fused(Bench& bench);
 Measurements fill(Bench& bench);
 Measurements fused_shapes(Bench& bench);
+
+Measurements fft(Bench& bench);
 
 Measurements autotune(Bench& bench);
 
