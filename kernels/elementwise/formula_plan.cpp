@@ -70,17 +70,22 @@ std::int64_t FormulaPlan::packs_each(const Config& config) const {
 
 Kernel FormulaPlan::build(const Config& config) const {
     const std::vector<Array>& arrays = formula_.arrays();
+    // The form for a CPU has no use for words, so one compiled kernel serves every alignment.
+    const bool in_words = config.get<int>("GROUP") != 1;
+    const std::int64_t pack = in_words ? traversal_.pack() : 1;
+    const auto access = [&](std::size_t i) {
+        return in_words ? traversal_.access(i) : std::max(traversal_.access(i), Access::adjacent);
+    };
     const auto entry = [&](std::size_t i) {
         const DType type = arrays[i].dtype();
         return fmt::format("F({}, {}, {}, {}) ", i, value_type(type),
-                           word_type(type.size * static_cast<std::size_t>(traversal_.pack())),
-                           static_cast<int>(traversal_.access(i)));
+                           word_type(type.size * static_cast<std::size_t>(pack)), static_cast<int>(access(i)));
     };
     std::string others;
     bool shifted = false;
     for (std::size_t i = 1; i != arrays.size(); ++i) {
         others += entry(i);
-        shifted = shifted || traversal_.access(i) == Access::shifted;
+        shifted = shifted || access(i) == Access::shifted;
     }
 
     CompileOptions options{.name = "elementwise.kernel",
@@ -92,8 +97,8 @@ Kernel FormulaPlan::build(const Config& config) const {
                             {"READS_DEST", formula_.reads_dest()},
                             {"RANK", traversal_.rank()},
                             {"ARRAYS", arrays.size()},
-                            {"PACK", traversal_.pack()},
-                            {"PACKS", packs_each(config)},
+                            {"PACK", pack},
+                            {"PACKS", in_words ? packs_each(config) : 1},
                             {"MARGIN", shifted ? 4 : 0}});
     return context().compile(embedded::elementwise_kernel, options).kernel("elementwise");
 }

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdlib>
 #include <numeric>
+#include <utility>
 
 namespace yoke::inline v1::kernels {
 namespace {
@@ -19,18 +20,14 @@ constexpr std::int64_t least_packs_in_ragged_row = 8;
 // The count of packs can be twice that of the elements, and must stay below 2^31.
 constexpr std::size_t least_huge_count = std::size_t{1} << 30U;
 
-/// Granlund and Montgomery's constants for dividing by multiplying. The top half of `magic` serves for 32 bits.
-struct Reciprocal {
-    explicit Reciprocal(std::int64_t divisor) {
-        __extension__ using Wide = unsigned __int128;
-        const auto value = static_cast<std::uint64_t>(divisor);
-        shift = std::countr_zero(std::bit_ceil(value));
-        magic = static_cast<std::int64_t>((Wide{std::bit_ceil(value) - value} << 64U) / value);
-    }
-
-    std::int64_t magic = 0;
-    std::int64_t shift = 0;
-};
+/// A kernel's Divisor: Granlund and Montgomery's constants for dividing by multiplying.
+void add_divisor(std::vector<std::int64_t>& words, std::int64_t divisor) {
+    __extension__ using Wide = unsigned __int128;
+    const auto value = static_cast<std::uint64_t>(divisor);
+    const std::uint64_t power = std::bit_ceil(value);
+    words.insert(words.end(),
+                 {divisor, static_cast<std::int64_t>((Wide{power - value} << 64U) / value), std::countr_zero(power)});
+}
 
 }  // namespace
 
@@ -61,6 +58,7 @@ Traversal::Traversal(std::span<const Array> arrays) {
         axes_ = 1;
     }
 
+    fold_short_rows();
     find_crossing();
     pack_ = choose_pack();
     for (Track& track : tracks_) track.access = choose_access(track);
@@ -84,6 +82,25 @@ void Traversal::add_axis(std::span<const Array> arrays, std::size_t axis) {
     } else {
         extents_[axes_++] = extent;
     }
+}
+
+/// Rows too short for whole packs are joined, if the first array allows. The arrays that do not are read by elements.
+void Traversal::fold_short_rows() {
+    const std::int64_t pack = word_bytes / element_bytes_;
+    const auto joins = [&](const Track& track) { return track.strides[1] == track.strides[0] * extents_[0]; };
+    if (axes_ == 1 || extents_[0] % pack == 0 || extents_[0] >= least_packs_in_ragged_row * pack) return;
+    if (tracks_.front().strides[0] != 1 || !joins(tracks_.front())) return;
+    const auto drop_second = [](PerAxis& values, std::int64_t neutral) {
+        std::shift_left(values.begin() + 1, values.end(), 1);
+        values.back() = neutral;
+    };
+    for (Track& track : tracks_) {
+        if (!joins(track)) track.fold_stride = track.strides[1];
+        drop_second(track.strides, 0);
+    }
+    fold_ = std::exchange(extents_[0], extents_[0] * extents_[1]);
+    drop_second(extents_, 1);
+    --axes_;
 }
 
 /// An array that lies across the rows would use one element of each cache line. So its own fastest axis comes second,
@@ -127,6 +144,7 @@ std::int64_t Traversal::choose_pack() const {
 }
 
 Access Traversal::choose_access(const Track& track) const {
+    if (track.fold_stride) return Access::folded;
     if (track.strides[0] != 1) return track.strides[0] == 0 ? Access::repeated : Access::strided;
     const std::int64_t bytes = pack_ * track.element_bytes;
     if (track.alignment < bytes) return Access::adjacent;
@@ -163,14 +181,15 @@ Traversal::Layout Traversal::lay_out(std::int64_t pack, std::int64_t boundary, s
     const std::size_t axes = rank();
     Layout layout{{}, std::reduce(extents.begin(), extents.end(), std::int64_t{1}, std::multiplies{}), pack};
     std::vector<std::int64_t>& words = layout.words;
-    words.reserve(3 + 4 * axes + tracks_.size() * (1 + axes));
-    for (const std::int64_t word : {layout.packs, extents_[0], boundary - 1}) words.push_back(word);
+    words.reserve(6 + 4 * axes + tracks_.size() * (2 + axes));
+    words.assign({layout.packs, extents_[0], boundary - 1});
+    add_divisor(words, fold_);
     for (std::size_t axis = 0; axis != axes; ++axis) {
-        const Reciprocal reciprocal{extents[axis]};
-        words.insert(words.end(), {extents[axis], reciprocal.magic, reciprocal.shift, column_steps[axis]});
+        add_divisor(words, extents[axis]);
+        words.push_back(column_steps[axis]);
     }
     for (const Track& track : tracks_) {
-        words.push_back(track.offset);
+        words.insert(words.end(), {track.offset, track.fold_stride.value_or(0)});
         words.insert(words.end(), track.strides.begin(), track.strides.begin() + axes);
     }
     return layout;

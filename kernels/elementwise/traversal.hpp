@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,7 @@ enum class Access : std::uint8_t {
     adjacent,  ///< Side by side.
     repeated,  ///< All in one place.
     strided,
+    folded,  ///< In several short rows, which the first array has end to end.
 };
 
 /// The elements are cut into rows that are as long as can be and run along the first array's memory, and the rows into
@@ -60,12 +62,14 @@ private:
     struct Track {
         std::int64_t offset = 0;
         PerAxis strides{};
+        std::optional<std::int64_t> fold_stride{};  ///< Between its short rows, if it is folded.
         std::int64_t element_bytes = 0;
         std::int64_t alignment = 0;  ///< Of the buffer, in bytes.
         Access access = Access::strided;
     };
 
     void add_axis(std::span<const Array> arrays, std::size_t axis);
+    void fold_short_rows();
     void find_crossing();
     [[nodiscard]] bool rows_start_together(const Track& track, const Track& other, std::int64_t multiple) const;
     [[nodiscard]] std::int64_t choose_pack() const;
@@ -75,7 +79,8 @@ private:
     std::vector<Track> tracks_;
     PerAxis extents_{};
     std::size_t axes_ = 0;
-    bool crossed_ = false;  ///< Some array runs along axis 1 rather than along the rows.
+    std::int64_t fold_ = 1;  ///< Elements in a short row.
+    bool crossed_ = false;   ///< Some array runs along axis 1 rather than along the rows.
     bool huge_ = false;
     std::int64_t element_bytes_ = 1;
     std::int64_t pack_ = 1;

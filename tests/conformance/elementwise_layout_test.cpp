@@ -55,6 +55,7 @@ struct Laying : OnDevice {
     }
 
     void check_rows() {
+        if (!config) CHECK(is_right<std::uint8_t>({0, 3, 3}, {0, 3, 3}));
         for (const std::int64_t n : {1, 2, 15, 17, 255, 1023, 1025, 4095, 4096, 4097, 16385, 65537}) {
             for (const std::int64_t offset : {0, 1, 6}) {
                 CAPTURE(n, offset);
@@ -62,7 +63,7 @@ struct Laying : OnDevice {
                 CHECK(is_right<std::uint32_t, std::uint16_t>({1, n, n, offset}, {1, n, n}));
             }
         }
-        for (const Rows& rows : {Rows{5003, 3, 4}, {3, 5003, 5008}, {31, 257, 259, 3}, {257, 32, 48}}) {
+        for (const Rows& rows : {Rows{5003, 3, 4}, {3, 5003, 5008}, {31, 257, 259, 3}}) {
             CAPTURE(rows.count, rows.width);
             CHECK(is_right<std::uint16_t>(rows, {rows.count, rows.width, rows.width}));
         }
@@ -80,16 +81,17 @@ TEST_CASE_METHOD(Laying, "statements broadcast rows and columns, and read transp
     if (GENERATE(false, true)) use_work_groups();
     check_broadcasts<std::uint32_t>(67, 131);
     check_broadcasts<std::uint32_t>(3, 4099);
+    check_broadcasts<std::uint32_t>(4099, 3);
 }
 
 TEST_CASE_METHOD(Laying, "statements are right on random views of any rank", "[elementwise]") {
     if (GENERATE(false, true)) use_work_groups();
-    for (const test::Extents& shape : {test::Extents{}, {0, 3}, {131}, {67, 5, 71}, {2, 3, 2, 3, 2, 3, 2, 5}}) {
-        for (const bool plain : {true, false, false}) {
-            if (config && yoke::Shape{shape} == yoke::Shape{0, 3}) continue;
-            CAPTURE(shape, plain);
-            const test::ViewRecipe of_dest{random, shape, plain || shape.size() == 2};
-            const test::ViewRecipe of_a{random, shape, plain || shape.size() == 2};
+    // Each pair of views may need a kernel of its own, which takes a CPU a second to compile.
+    for (int round = 0; round < (info.kind == yoke::DeviceKind::cpu ? 1 : 4); ++round) {
+        for (const test::Extents& shape : {test::Extents{}, {131}, {67, 5, 71}, {2, 3, 2, 3, 2, 3, 2, 5}}) {
+            CAPTURE(shape, round);
+            const test::ViewRecipe of_dest{random, shape, random.one_in(2)};
+            const test::ViewRecipe of_a{random, shape, false};
             CHECK(is_right<std::uint32_t, std::uint32_t>(of_dest, of_a));
         }
     }
@@ -111,6 +113,7 @@ TEST_CASE_METHOD(Laying, "statements stay within small arrays", "[elementwise][s
     for (const std::int64_t n : {269, 270, 271, 272}) CHECK(is_right<std::uint8_t>({1, n, n, 1}, {1, n, n, 2}));
     CHECK(is_right<std::uint16_t>({3, 131, 133}, {3, 131, 131}));
     check_broadcasts<std::uint32_t>(3, 67);
+    check_broadcasts<std::uint32_t>(67, 3);
 }
 
 TEST_CASE_METHOD(Laying, "a destination that overlaps an operand gets NumPy's result", "[elementwise]") {

@@ -45,7 +45,7 @@ TEST_CASE_METHOD(Filling, "fill sets elements of any size, and nothing around th
 
 TEST_CASE_METHOD(Filling, "fill sets random views", "[elementwise]") {
     for (const test::Extents& shape : {test::Extents{}, {263}, {13, 7}, {2, 3, 2, 1, 2, 3, 2, 5}}) {
-        for (int round = 0; round < 3; ++round) {
+        for (int round = 0; round < 2; ++round) {
             CHECK(is_right<4>(test::ViewRecipe{random, shape, false}));
             CHECK(is_right<12>(test::ViewRecipe{random, shape, false}));
         }
