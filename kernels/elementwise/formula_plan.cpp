@@ -118,11 +118,4 @@ void FormulaPlan::enqueue(const CommandQueue& queue, const Config& config, const
     queue.launch(kernel, {{divide_up(layout.packs, group * each) * group}, {group}}, arguments);
 }
 
-TuningProblem problem_without_choice(std::string_view name, const TuningProblem::Work& work) {
-    TuningProblem problem{.name = std::string{name}, .key = {{"fixed", true}}};
-    problem.space.add("FIXED", {true});
-    problem.prepare = [work](const Config& /*config*/) { return work; };
-    return problem;
-}
-
 }  // namespace yoke::inline v1::kernels

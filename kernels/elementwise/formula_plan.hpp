@@ -26,7 +26,4 @@ private:
     Traversal traversal_;
 };
 
-/// The problem for work that launches no formula, and so has only one configuration.
-TuningProblem problem_without_choice(std::string_view name, const TuningProblem::Work& work);
-
 }  // namespace yoke::inline v1::kernels
