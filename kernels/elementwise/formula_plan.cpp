@@ -78,8 +78,10 @@ Kernel FormulaPlan::build(const Config& config) const {
     };
     const auto entry = [&](std::size_t i) {
         const DType type = arrays[i].dtype();
-        return fmt::format("F({}, {}, {}, {}) ", i, value_type(type),
-                           word_type(type.size * static_cast<std::size_t>(pack)), static_cast<int>(access(i)));
+        const std::size_t word = type.size * static_cast<std::size_t>(pack);
+        const char* const unit = type.size < 4 ? word_type(std::min<std::size_t>(word, 4)) : value_type(type);
+        return fmt::format("F({}, {}, {}, {}, {}) ", i, value_type(type), unit, word_type(word),
+                           static_cast<int>(access(i)));
     };
     std::string others;
     bool shifted = false;
