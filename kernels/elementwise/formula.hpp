@@ -39,9 +39,9 @@ private:
     struct Step {
         enum class Kind : std::uint8_t { array, scalar, cast, unary, binary };
 
-        Kind kind;
-        DType dtype;
-        std::size_t first;  ///< The number of an array, of a scalar, or of an earlier step.
+        Kind kind{};
+        DType dtype{};
+        std::size_t first = 0;  ///< The number of an array, of a scalar, or of an earlier step.
         std::size_t second = 0;
         detail::Operator op{};
     };

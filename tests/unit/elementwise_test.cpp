@@ -13,10 +13,10 @@ yoke::Array array_of(const std::string& type, const yoke::Shape& shape = {}) {
 }
 
 template <typename A, typename B>
-concept Addable = requires(A a, B b) { yoke::operator+(a, b); };
+concept Combinable = requires(A a, B b) { yoke::pow(a, b); };
 
-static_assert(Addable<yoke::DeviceArray<int>, std::complex<float>> && Addable<char, yoke::Expression>);
-static_assert(!Addable<int, int> && !Addable<yoke::Array, std::string> && !Addable<yoke::Shape, yoke::Shape>);
+static_assert(Combinable<yoke::DeviceArray<int>, std::complex<float>> && Combinable<char, yoke::Expression>);
+static_assert(!Combinable<int, int> && !Combinable<yoke::Array, std::string> && !Combinable<yoke::Shape, yoke::Shape>);
 
 }  // namespace
 
