@@ -140,6 +140,7 @@ void to_real_as_complex(const FftTransform& fft, const Array& src, const Array& 
 }  // namespace
 
 void FftTransform::enqueue(const Array& src, const Array& dest) const {
+    Access::state(queue).require_not_recording("an FFT");
     const backend::FftLibrary& library = plans_of(queue).library();
     if (dest.size() == 0) return;
     if (interferes(src, dest)) return enqueue(dense_copy(queue, src), dest);

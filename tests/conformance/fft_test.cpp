@@ -88,7 +88,8 @@ FFT_TEST("fft handles axes of length 1 and empty batches", "[fft]") {
 }
 
 FFT_TEST("fft is right for a real row that no work-group can hold", "[fft][large]") {
-    check("f32", {1 << 18}, {.inverse = true}, Layout::dense);
+    check_both_ways("f32", {1 << 18}, 1, Layout::dense);
+    check("f32", {3 * 3 * 3 * 5 * 5 * 7 * 7 * 7}, {.inverse = true}, Layout::dense);
 }
 
 FFT_TEST("fft is right for many lengths, types and layouts", "[fft][gpu]") {
@@ -101,6 +102,16 @@ FFT_TEST("fft is right for many lengths, types and layouts", "[fft][gpu]") {
         check_both_ways("f32", shape, axes, random.pick<Layout>({Layout::dense, Layout::padded}));
         check(random.pick<const char*>({"f64", "c128"}), shape, {axes, random.one_in(2)}, Layout::padded);
     }
+}
+
+// cuFFT makes no such promise.
+FFT_TEST("a NaN in one real row stays out of the others", "[fft][opencl]") {
+    FftPair pair{random, true, {4, 30}, 1};
+    pair.signal.back() = NAN;
+    const yoke::Array spectrum{context, c64, {4, 16}};
+    yoke::fft(queue, holding(f32, {4, 30}, pair.signal), spectrum);
+    pair.spectrum.resize(std::size_t{3} * 16);
+    CHECK(error_in(spectrum.view(yoke::Slice{0, 3}), pair.spectrum) < allowed_error);
 }
 
 FFT_TEST("fft splits a large batch", "[fft][large]") {
@@ -185,8 +196,10 @@ FFT_TEST("Fft works in its scratch slot", "[fft][large]") {
     scratch.zero(queue);
     operation.run();
     CHECK(error_in(operation.array("dest"), pair.inverse) < allowed_error);
-    // VkFFT needs some for a row this long. Whether cuFFT does is its own affair.
-    if (info.backend == "opencl") CHECK(std::ranges::count(download(scratch), 0) < scratch.size() / 2);
+    // VkFFT needs some for a row that does not fit in local memory. Whether cuFFT does is its own affair.
+    if (info.backend == "opencl" && operation.array("src").bytes() > info.limits.local_memory) {
+        CHECK(std::ranges::count(download(scratch), 0) < scratch.size() / 2);
+    }
 }
 
 FFT_TEST("fft refuses what does not fit", "[fft]") {
@@ -203,6 +216,7 @@ FFT_TEST("fft refuses what does not fit", "[fft]") {
     CHECK_FAILS(InvalidArgument, "at least 1 long", yoke::Fft(queue, c64, c64, {4, 0}));
     CHECK_FAILS(InvalidArgument, "dest repeats", fft(queue, whole, whole.view(0).broadcast_to({4, 8})));
     CHECK_FAILS(InvalidArgument, "src must be in the device's memory", fft(queue, yoke::Array{c64, {4, 8}}, whole));
+    CHECK_FAILS(InvalidArgument, "an FFT cannot be recorded", yoke::Recording(queue, [&] { fft(queue, real, half); }));
     const yoke::Array foreign{yoke::Context{context.device()}, c64, {4, 8}};
     CHECK_FAILS(InvalidArgument, "dest belongs to another context", fft(queue, whole, foreign));
 }
