@@ -8,6 +8,7 @@ namespace yoke::tool::rows {
 Measurements launch(Bench& bench);
 Measurements warm_compile(Bench& bench);
 Measurements allocate(Bench& bench);
+Measurements replay(Bench& bench);
 
 Measurements upload(Bench& bench);
 Measurements download(Bench& bench);
@@ -24,6 +25,20 @@ Measurements transpose_f32(Bench& bench);
 Measurements transpose_u8(Bench& bench);
 Measurements transpose_c64(Bench& bench);
 Measurements transpose_shapes(Bench& bench);
+
+Measurements row_sum_square(Bench& bench);
+Measurements row_sum_short(Bench& bench);
+Measurements row_sum_long(Bench& bench);
+Measurements masked_sum(Bench& bench);
+Measurements sum_shapes(Bench& bench);
+Measurements percentile5(Bench& bench);
+Measurements percentile5_shapes(Bench& bench);
+
+Measurements fused(Bench& bench);
+Measurements fill(Bench& bench);
+Measurements fused_shapes(Bench& bench);
+
+Measurements fft(Bench& bench);
 
 Measurements autotune(Bench& bench);
 
