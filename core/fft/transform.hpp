@@ -13,8 +13,8 @@ namespace yoke::inline v1::detail {
 
 struct FftTransform {
     CommandQueue queue;
-    backend::FftKind kind;
-    std::size_t axes;
+    backend::FftKind kind = backend::FftKind::forward;
+    std::size_t axes = 1;
     std::optional<Array> scratch{};  ///< The pool stands in where this will not do.
 
     void enqueue(const Array& src, const Array& dest) const;

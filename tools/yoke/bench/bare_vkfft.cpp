@@ -38,11 +38,11 @@ void check(VkFFTResult result) {
 
 /// VkFFT keeps the addresses of the handles.
 struct Application {
-    cl_context context;
-    cl_device_id device;
-    cl_command_queue queue;
-    cl_mem src;
-    cl_mem dest;
+    cl_context context = nullptr;
+    cl_device_id device = nullptr;
+    cl_command_queue queue = nullptr;
+    cl_mem src = nullptr;
+    cl_mem dest = nullptr;
     VkFFTApplication state{};
 };
 
