@@ -89,6 +89,15 @@ private:
     std::size_t bytes_;
 };
 
+/// Acquires or releases imported memory, by the function of that name.
+cl_int hand_over(const Context& context, const char* name, const cl::Buffer& memory) {
+    const auto enqueue = reinterpret_cast<clEnqueueAcquireExternalMemObjectsKHR_fn>(
+        clGetExtensionFunctionAddressForPlatform(context.device().platform()(), name));
+    if (enqueue == nullptr) return CL_SUCCESS;
+    const cl_int status = enqueue(context.service_queue()(), 1, &memory(), 0, nullptr, nullptr);
+    return status != CL_SUCCESS ? status : context.service_queue().finish();
+}
+
 std::unique_ptr<Buffer> import_from_vulkan(const Context& context, std::size_t bytes) {
     const vulkan::Allocation allocation{context.device().uuid().value_or(backend::Uuid{}), bytes};
     vulkan::Descriptor descriptor = allocation.export_descriptor();
@@ -100,15 +109,16 @@ std::unique_ptr<Buffer> import_from_vulkan(const Context& context, std::size_t b
     check(status, "importing Vulkan memory");
     descriptor.imported();
 
-    // Vulkan runs no command on the memory, so OpenCL acquires it once and for all.
-    const auto acquire =
-        reinterpret_cast<clEnqueueAcquireExternalMemObjectsKHR_fn>(clGetExtensionFunctionAddressForPlatform(
-            context.device().platform()(), "clEnqueueAcquireExternalMemObjectsKHR"));
-    if (acquire != nullptr) {
-        check(acquire(context.service_queue()(), 1, &memory(), 0, nullptr, nullptr), "acquiring Vulkan memory");
-        check_work(context.service_queue().finish(), "acquiring Vulkan memory");
-    }
-    return std::make_unique<Buffer>(std::move(memory), allocation.host(), [allocation] {});
+    // NVIDIA's driver needs no hand-over, and hangs at the context's end after one that it has not seen undone.
+    if (context.device().is_nvidia())
+        return std::make_unique<Buffer>(std::move(memory), allocation.host(), [allocation] {});
+
+    // Vulkan runs no command on the memory, so OpenCL holds it from first to last.
+    check(hand_over(context, "clEnqueueAcquireExternalMemObjectsKHR", memory), "acquiring Vulkan memory");
+    return std::make_unique<Buffer>(memory, allocation.host(), [&context, allocation, memory]() mutable {
+        hand_over(context, "clEnqueueReleaseExternalMemObjectsKHR", memory);
+        memory = cl::Buffer{};
+    });
 }
 
 }  // namespace

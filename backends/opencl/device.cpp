@@ -26,7 +26,13 @@ Device::Device(cl::Platform platform, cl::Device device, std::size_t position)
       device_{std::move(device)},
       position_{position},
       extensions_{" " + trimmed(query<std::string>(device_, CL_DEVICE_EXTENSIONS)) + " "},
+      nvidia_{has_extension("cl_nv_device_attribute_query")},
       shared_memory_{choose_shared_memory()} {}
+
+backend::Shortfalls Device::shortfalls() const noexcept {
+    // NVIDIA's fill reaches four fifths of an H200's rate. It and the rectangular copies cut offsets to 32 bits.
+    return nvidia_ ? backend::Shortfalls{.slow_to_zero = true, .largest_buffer = INT32_MAX} : backend::Shortfalls{};
+}
 
 bool Device::has_host_memory() const {
     return query<cl_bool>(device_, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;

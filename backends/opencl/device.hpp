@@ -17,13 +17,12 @@ public:
     [[nodiscard]] std::optional<std::size_t> free_memory() const override;
     [[nodiscard]] std::unique_ptr<backend::Context> create_context(void* native) const override;
     [[nodiscard]] MappedMemory mapped_memory() const override;
-    /// NVIDIA's fill reaches four fifths of an H200's rate.
-    [[nodiscard]] bool zeroes_at_full_speed() const override { return !is_nvidia(); }
+    [[nodiscard]] backend::Shortfalls shortfalls() const noexcept override;
 
     [[nodiscard]] const cl::Device& handle() const noexcept { return device_; }
     [[nodiscard]] const cl::Platform& platform() const noexcept { return platform_; }
     [[nodiscard]] bool has_extension(std::string_view name) const;
-    [[nodiscard]] bool is_nvidia() const { return has_extension("cl_nv_device_attribute_query"); }
+    [[nodiscard]] bool is_nvidia() const noexcept { return nvidia_; }
     [[nodiscard]] bool is_pocl() const;
     [[nodiscard]] bool is_cpu() const;
     [[nodiscard]] std::optional<backend::Uuid> uuid() const;
@@ -43,6 +42,7 @@ private:
     cl::Device device_;
     std::size_t position_;
     std::string extensions_;
+    bool nvidia_;
     SharedMemory shared_memory_;
 };
 

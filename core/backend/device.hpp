@@ -15,6 +15,12 @@
 
 namespace yoke::inline v1::backend {
 
+/// Where the driver's own commands fall short, so that core uses its kernels.
+struct Shortfalls {
+    bool slow_to_zero = false;
+    std::size_t largest_buffer = SIZE_MAX;  ///< That zeroing and boxes of several rows can address.
+};
+
 /// Lives until the process ends.
 class Device : public Interface {
 public:
@@ -27,8 +33,7 @@ public:
     /// Core calls it at most once.
     [[nodiscard]] virtual MappedMemory mapped_memory() const { return {.reason = "its backend has none"}; }
 
-    /// Otherwise core zeroes large ranges with a kernel.
-    [[nodiscard]] virtual bool zeroes_at_full_speed() const { return true; }
+    [[nodiscard]] virtual Shortfalls shortfalls() const noexcept { return {}; }
 
     /// Wraps `native`, unless that is null.
     [[nodiscard]] virtual std::unique_ptr<Context> create_context(void* native) const = 0;

@@ -108,7 +108,16 @@ void copy_by_kernel(const CommandQueue& queue, const Buffer& src, const Buffer& 
 }
 
 void zero_by_kernel(const CommandQueue& queue, const Buffer& dest, const Region& region) {
-    run(queue, dest, dest, region, Mode::zero);
+    if (region.rank != 0) return run(queue, dest, dest, region, Mode::zero);
+    // Ragged ends go by themselves, so that the rest is written in whole vectors.
+    constexpr std::int64_t vector = 16;
+    const std::int64_t begin = region.offset.dest;
+    const std::int64_t end = begin + region.width;
+    const std::int64_t first = std::min((begin + vector - 1) / vector * vector, end);
+    const std::int64_t last = std::max(end / vector * vector, first);
+    for (const auto& [from, to] : {std::pair{begin, first}, {first, last}, {last, end}}) {
+        if (from != to) run(queue, dest, dest, {{from, from}, to - from}, Mode::zero);
+    }
 }
 
 }  // namespace yoke::inline v1::detail

@@ -36,7 +36,7 @@ bool can_be_slices(const Axis& axis, const Axis& rows) {
 }
 
 bool suits_the_driver(const Region& region, const Route& route) {
-    if (plan_boxes(region).calls.rank != 0) return false;
+    if (!route.driver_reaches || plan_boxes(region).calls.rank != 0) return false;
     const bool few = region.bytes() / region.width <= few_rows;
     if (route.host_memory_device) return few || region.width >= cache_line;
     if (route.src == Place::device && route.dest == Place::device) return few && region.bytes() <= small_device_copy;

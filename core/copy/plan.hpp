@@ -35,6 +35,7 @@ struct Route {
     bool same_memory = false;  ///< Whether the ends are in one buffer, or both on the host.
     bool overlapping = false;
     bool host_memory_device = false;
+    bool driver_reaches = true;  ///< Whether its rectangular copies can address both buffers.
 };
 
 struct Plan {

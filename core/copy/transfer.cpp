@@ -22,10 +22,14 @@ bool is_on_host(Place place) noexcept {
     return place == Place::pinned || place == Place::pageable;
 }
 
-bool kernel_zeroes_faster(const CommandQueue& queue, const Region& run) {
-    // The kernel needs whole vectors to reach the memory's rate.
-    return run.width >= chunk_bytes && (run.width | run.offset.dest) % 16 == 0 &&
-           !Access::state(queue).context()->device().driver->zeroes_at_full_speed();
+backend::Shortfalls shortfalls_of(const CommandQueue& queue) noexcept {
+    return Access::state(queue).context()->device().driver->shortfalls();
+}
+
+bool driver_should_zero(const CommandQueue& queue, const Buffer& dest, const Region& region) {
+    const backend::Shortfalls shortfalls = shortfalls_of(queue);
+    return region.rank == 0 && dest.size() <= shortfalls.largest_buffer &&
+           !(shortfalls.slow_to_zero && region.width >= chunk_bytes);
 }
 
 bool needs_the_host(Place place) noexcept {
@@ -35,6 +39,7 @@ bool needs_the_host(Place place) noexcept {
 Route route_of(const CommandQueue& queue, const Buffer& src, const Buffer& dest, Region region) {
     Route route{place_of(src, queue), place_of(dest, queue)};
     route.host_memory_device = Access::state(queue).context()->info().capabilities.host_memory;
+    route.driver_reaches = std::max(src.size(), dest.size()) <= shortfalls_of(queue).largest_buffer;
     if (route.src == Place::device && route.dest == Place::device) {
         // Two handles can adopt the same memory.
         void* const native = Access::state(src).block()->driver->native();
@@ -198,7 +203,7 @@ void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& re
         const Pieces pieces{simple, chunk_bytes};
         for (std::int64_t i = 0; i < pieces.size(); ++i)
             move_piece(queue, zeros, dest, with_dense(pieces[i], End::src));
-    } else if (simple.rank != 0 || kernel_zeroes_faster(queue, simple)) {
+    } else if (!driver_should_zero(queue, dest, simple)) {
         zero_by_kernel(queue, dest, simple);
     } else {
         zero_by_driver(queue, dest, to_size(simple.offset.dest), to_size(simple.width));

@@ -209,8 +209,21 @@ DEVICE_TEST("copies of more than 4 GiB are right", "[gpu][large]") {
     CHECK(wrong == 0);
 
     CHECK(padded.view(yoke::Slice{-2}, 5).get(queue).to_vector() == std::vector{value_at(cols + 5), value_at(5)});
+
+    // A small command far into a buffer must not land near its start.
+    const yoke::Slice last_rows{-2};
+    const yoke::Slice some_cols{3, 8};
+    queue.copy(first.view(-1), second.view(-2));
+    CHECK(second.view(-2, 7).get(queue)() == value_at((rows - 1) * cols + 7));
+    queue.copy(first.view(last_rows, some_cols), padded.view(last_rows, some_cols));
+    CHECK(padded.view(-1, 7).get(queue)() == value_at((rows - 1) * cols + 7));
+    padded.view(last_rows, some_cols).set(queue, std::vector(10, 77U));
+    CHECK(padded.view(-1, 7).get(queue)() == 77);
+    second.view(-1, some_cols).zero(queue);
+    CHECK(second.view(-1, yoke::Slice{7, 9}).get(queue).to_vector() ==
+          std::vector{0U, value_at((rows - 1) * cols + 8)});
     first.zero(queue);
-    CHECK(first.view(-1, -1).get(queue)() == 0);
+    CHECK(yoke::reduce(queue, first, yoke::Reduction::max()) == 0);
     context.trim();
 }
 

@@ -118,3 +118,12 @@ DEVICE_TEST("Vulkan's mapped memory is the device's own, and leaks no descriptor
     for (int i = 0; i < 20; ++i) cycle();
     CHECK(open_descriptors() == before);
 }
+
+DEVICE_TEST("a context that has had mapped memory ends, and a new one can have more", "[mapped]") {
+    for (int round = 0; round < 2; ++round) {
+        const yoke::CommandQueue own{yoke::Context{context.device()}};
+        const yoke::MappedArray<int> mapped{own.context(), {1}};
+        mapped.host()(0) = round + 5;
+        CHECK(mapped.device().get(own)(0) == round + 5);
+    }
+}
