@@ -8,8 +8,6 @@
 #include "support/arithmetic.hpp"
 #include "support/types.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -28,20 +26,12 @@ std::int64_t sub_group_size(const DeviceInfo& device) {
     return device.platform.starts_with("NVIDIA") ? device.simd_group_size : 1;
 }
 
-Defines key_defines(DType element, DType result) {
-    Defines defines{{"ELEMENT", value_type(element)},
-                    {"RESULT", value_type(result)},
-                    {"KEY", key_bytes(result) == 8 ? "ulong" : "uint"},
-                    {"VALUE", element == result ? "x" : (result.size == 4 ? "complex_absf(x)" : "complex_abs(x)")}};
-    if (result.kind == DType::Kind::real) {
-        defines.insert({{"TO_KEY", fmt::format("rank_key_of_{}(value)", value_type(result))},
-                        {"FROM_KEY", fmt::format("rank_{}_of_key(key)", value_type(result))}});
-    } else {
-        const std::string bias =
-            result.kind == DType::Kind::signed_integer ? fmt::format("((KEY)1 << {})", 8 * result.size - 1) : "0";
-        defines.insert({{"TO_KEY", "(KEY)value + " + bias}, {"FROM_KEY", "(RESULT)(key - " + bias + ")"}});
-    }
-    return defines;
+Defines type_defines(DType element, DType result) {
+    return {{"ELEMENT", value_type(element)},
+            {"VALUE", element == result ? "x" : (result.size == 4 ? "complex_absf(x)" : "complex_abs(x)")},
+            {"RANK_TYPE", value_type(result)},
+            {"RANK_INTEGER", result.kind != DType::Kind::real},
+            {"RANK_KEY", key_bytes(result) == 8 ? "ulong" : "uint"}};
 }
 
 class SummaryPlan : public Plan {
@@ -57,7 +47,7 @@ protected:
 
     [[nodiscard]] Kernel compile_summary(const std::string& entry, std::string_view text, const Config& config,
                                          Defines defines) const {
-        defines.merge(key_defines(src_.dtype(), result()));
+        defines.merge(type_defines(src_.dtype(), result()));
         defines.insert({"CONTIGUOUS", src_.strides()[1] == 1});
         return compile(entry, std::string{embedded::summary_kernel}.append(text), config, std::move(defines));
     }
@@ -87,14 +77,14 @@ public:
                       source<embedded::summary_kernel, embedded::summary_sort_kernel>(), src, dest} {}
 
     /// Past this the network costs more than selection does.
-    static std::int64_t longest(const DeviceInfo& device) { return 16 * sub_group_size(device); }
+    static std::int64_t longest(const DeviceInfo& device) { return std::max<std::int64_t>(8 * sub_group_size(device), 16); }
 
 private:
     [[nodiscard]] std::int64_t length_class() const override { return power_of_two_above(cols()); }
 
     [[nodiscard]] std::vector<Config> configs() const override {
         std::vector<Config> found;
-        for (const std::int64_t items : {16, 8, 32}) {
+        for (const std::int64_t items : {32, 16, 8}) {
             const std::int64_t team =
                 std::clamp<std::int64_t>(length_class() / std::min(items, max_items()), 1, sub_group_size(device()));
             for (const std::int64_t group : {128, 256}) {
@@ -129,9 +119,10 @@ private:
     /// A quarter of an octave at a time, so that few registers go to keys that are not there.
     [[nodiscard]] std::int64_t length_class() const override {
         if (on_cpu() || cols() > longest_held) return 2 * longest_held;
-        const std::int64_t unit = std::max<std::int64_t>(power_of_two_above(cols()) / 8, 32);
-        return divide_up(cols(), unit) * unit;
+        return divide_up(cols(), class_width()) * class_width();
     }
+
+    [[nodiscard]] std::int64_t class_width() const { return std::max<std::int64_t>(power_of_two_above(cols()) / 8, 32); }
 
     [[nodiscard]] std::vector<Config> configs() const override {
         std::vector<Config> found;
@@ -143,7 +134,7 @@ private:
             add(16, 4, false);
             return found;
         }
-        for (const std::int64_t wanted : {max_items(), max_items() / 2, max_items() / 4}) {
+        for (const std::int64_t wanted : {max_items(), max_items() / 2, 2 * max_items()}) {
             const std::int64_t group =
                 std::max<std::int64_t>(power_of_two_above(divide_up(length_class(), wanted)), 32);
             if (cols() <= longest_held && group <= largest_group()) add(group, divide_up(length_class(), group), true);
@@ -153,7 +144,8 @@ private:
     }
 
     [[nodiscard]] Kernel build(const Config& config) const override {
-        return compile_summary("summary_select", embedded::summary_select_kernel, config, {{"RANK_COUNT", 3}});
+        const std::int64_t sure = (length_class() - class_width()) / config.get<int>("GROUP");
+        return compile_summary("summary_select", embedded::summary_select_kernel, config, {{"RANK_COUNT", 3}, {"SURE", sure}});
     }
 
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
@@ -184,7 +176,7 @@ private:
 
     [[nodiscard]] Kernel build(const Config& config) const override {
         return compile_summary("summary_spread", embedded::summary_spread_kernel, config,
-                               {{"RANK_COUNT", 5}, {"KEY_BITS", 8 * result().size}});
+                               {{"RANK_COUNT", 5}});
     }
 
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {

@@ -72,11 +72,11 @@ private:
             add(16, 4, 32, 8);
             return found;
         }
-        add(256, 32, 64, 8);
-        for (const int group : {256, 512}) {
-            for (const int width : {16, 32, 128}) {
+        add(256, 32, 128, 16);
+        for (const int group : {256, 512, 1024}) {
+            for (const int width : {16, 32, 64}) {
                 for (const int bytes : {64, 128}) {
-                    for (const int rounds : {4, 16}) add(group, width, bytes, rounds);
+                    for (const int rounds : {4, 16, 64}) add(group, width, bytes, rounds);
                 }
             }
         }

@@ -52,7 +52,7 @@ private:
             add(16, 4, 4, 8);
             return found;
         }
-        add(256, 4, 4, 8);
+        add(words_ <= 32 ? 128 : 256, 4, 4, 8);
         for (const int group : {128, 256, 512}) {
             for (const int items : {2, 4, 8}) {
                 for (const int rounds : {1, 4})

@@ -127,13 +127,15 @@ KERNEL void team_maximum(GLOBAL int* data, uint team) {
 inline constexpr const char* nth_source = R"(
 #define RANK_GROUP 64
 #include <yoke/device/rank.h>
-#define EACH(visit) for (uint i = get_local_id(0); i < count; i += RANK_GROUP) visit(rank_key_of_float(data[i]))
+#define EACH(visit) for (uint i = get_local_id(0); i < count; i += RANK_GROUP) visit(data[i])
 
 KERNEL void nth(GLOBAL const float* data, uint count, uint rank, GLOBAL float* result) {
     LOCAL_DECL RankScratch scratch;
-    uint key;
-    SELECT_RANKS(&scratch, EACH, 0, RANK_LAST_KEY, &rank, &key);
-    if (get_local_id(0) == 0) *result = rank_float_of_key(key);
+    RankSurvey survey;
+    float found;
+    SURVEY_VALUES(&scratch, EACH, survey);
+    SELECT_RANKS(&scratch, EACH, survey, &rank, &found);
+    if (get_local_id(0) == 0) *result = found;
 })";
 
 inline constexpr const char* negated_transpose_source = R"(

@@ -1,194 +1,294 @@
-// Finds the keys of given ranks among a work-group's keys without sorting them: a radix select, eight bits to a pass,
-// that stops as soon as few enough candidates are left to compare.
+// Finds the values of given ranks among a work-group's values, without sorting them. NaN is left out.
+//
+// One histogram over the bulk of the values mostly leaves few enough candidates to compare. Where it does not, a radix
+// select on the values' bits does, in at most one pass for each byte.
 //
 // Define these first. Only RANK_GROUP has no default.
 //
-// RANK_GROUP  work-items along x of the work-group: 1, or a multiple of SUB_GROUP_SIZE
-// RANK_KEY    uint (the default) or ulong
-// RANK_COUNT  ranks to find at once: 1
+// RANK_GROUP    work-items along x of the work-group: 1, or a power of two from SUB_GROUP_SIZE up
+// RANK_COUNT    ranks to find at once: 1
+// RANK_TYPE     the values' type: float
+// RANK_INTEGER  whether that is an integer: 0
+// RANK_KEY      uint, or ulong for a type of 64 bits
+//
+// The whole work-group runs SURVEY_VALUES and then SELECT_RANKS, and each work-item gets the results. FOR_EACH(visit) is
+// your macro, which runs `visit(value);` for each of the work-item's values, the same ones each time.
 #ifndef YOKE_RANK_H
 #define YOKE_RANK_H
 
-#ifndef RANK_KEY
-#define RANK_KEY uint
-#endif
+#include <yoke/device/reduce.h>
+
 #ifndef RANK_COUNT
 #define RANK_COUNT 1
 #endif
-
-// A key that comes after every other, and so changes no rank. It stands in for what is missing or left out.
-#define RANK_LAST_KEY (~(RANK_KEY)0)
-
-#define RANK_DIGIT_BITS 8u
-#define RANK_BINS 256u
-#define YOKE_RANK_FEW 32u
-#define YOKE_RANK_LANES (RANK_GROUP < SUB_GROUP_SIZE ? 1 : SUB_GROUP_SIZE)
-
-// Keys that sort as the reals do, for anything but NaN.
-DEVICE_FN uint rank_key_of_float(float value) { return as_uint(value) ^ ((uint)(as_int(value) >> 31) | 0x80000000u); }
-DEVICE_FN float rank_float_of_key(uint key) { return as_float(key ^ ((uint)(as_int(~key) >> 31) | 0x80000000u)); }
-#if defined(YOKE_CUDA) || defined(cl_khr_fp64)
-DEVICE_FN ulong rank_key_of_double(double value) { return as_ulong(value) ^ ((ulong)(as_long(value) >> 63) | 1ul << 63); }
-DEVICE_FN double rank_double_of_key(ulong key) { return as_double(key ^ ((ulong)(as_long(~key) >> 63) | 1ul << 63)); }
+#ifndef RANK_TYPE
+#define RANK_TYPE float
 #endif
+#ifndef RANK_INTEGER
+#define RANK_INTEGER 0
+#endif
+#ifndef RANK_KEY
+#define RANK_KEY uint
+#endif
+
+#define YOKE_DIGIT_BITS 8u
+#define YOKE_BINS 256u
+#define YOKE_FEW (RANK_GROUP < 128 ? 64u : RANK_GROUP / 2u)
+#define YOKE_LANES (RANK_GROUP < SUB_GROUP_SIZE ? 1 : SUB_GROUP_SIZE)
+#define YOKE_TOP_BIT ((RANK_KEY)1 << (8 * sizeof(RANK_TYPE) - 1))
+#define YOKE_LAST_KEY (YOKE_TOP_BIT - 1 + YOKE_TOP_BIT)
+
+typedef char yoke_RANK_KEY_is_too_small[sizeof(RANK_KEY) >= sizeof(RANK_TYPE) ? 1 : -1];
+
+typedef struct {
+    RANK_TYPE least;  // NaN if there are no values.
+    RANK_TYPE greatest;
+    uint count;  // Of the values that are not NaN.
+    float low;   // Most values lie from `low` to `high`, and outliers do not.
+    float high;
+} RankSurvey;
 
 // Declare one in local memory.
 typedef struct {
-    uint counts[RANK_COUNT * RANK_BINS];  // Of each rank's candidates, by their next digit.
+    uint counts[RANK_COUNT * YOKE_BINS];  // Of each rank's candidates, by their next digit.
     uint digit[RANK_COUNT];
     uint before[RANK_COUNT];  // Candidates with a lower digit.
     uint left[RANK_COUNT];    // Candidates with that digit.
     uint listed[RANK_COUNT];
-    RANK_KEY lists[RANK_COUNT][YOKE_RANK_FEW];
-    RANK_KEY found[RANK_COUNT];
+    RANK_TYPE lists[RANK_COUNT][YOKE_FEW];
+    RANK_TYPE found[RANK_COUNT];
+    RankSurvey surveys[REDUCE_SCRATCH(RANK_GROUP)];
 } RankScratch;
 
-// What is known so far, which is the same in every work-item.
-typedef struct {
-    RANK_KEY least;
-    uint unknown_bits;            // Of a wanted key's distance from `least`.
-    RANK_KEY prefix[RANK_COUNT];  // The bits above those. Keys that share them are the candidates.
-    uint rank[RANK_COUNT];        // Among the candidates.
-    bool few;
-} RankSearch;
+// Keys are unsigned integers that sort as the values do. NaN has the last.
+#if RANK_INTEGER
+#define YOKE_KEY_BIAS ((RANK_TYPE)-1 < 1 ? YOKE_TOP_BIT : 0)
+DEVICE_FN RANK_KEY yoke_key(RANK_TYPE value) { return (RANK_KEY)value + YOKE_KEY_BIAS; }
+DEVICE_FN RANK_TYPE yoke_value(RANK_KEY key) { return (RANK_TYPE)(key - YOKE_KEY_BIAS); }
+DEVICE_FN RANK_TYPE yoke_lesser(RANK_TYPE a, RANK_TYPE b) { return a < b ? a : b; }
+DEVICE_FN RANK_TYPE yoke_greater(RANK_TYPE a, RANK_TYPE b) { return a > b ? a : b; }
+#else
+typedef union {
+    RANK_TYPE value;
+    RANK_KEY bits;
+} yoke_real;
+DEVICE_FN RANK_KEY yoke_key(RANK_TYPE value) {
+    const yoke_real real = {value};
+    return value != value ? YOKE_LAST_KEY : real.bits ^ (-(real.bits / YOKE_TOP_BIT) | YOKE_TOP_BIT);
+}
+DEVICE_FN RANK_TYPE yoke_value(RANK_KEY key) {
+    yoke_real real;
+    real.bits = key ^ (-(~key / YOKE_TOP_BIT) | YOKE_TOP_BIT);
+    return real.value;
+}
+DEVICE_FN RANK_TYPE yoke_lesser(RANK_TYPE a, RANK_TYPE b) { return fmin(a, b); }
+DEVICE_FN RANK_TYPE yoke_greater(RANK_TYPE a, RANK_TYPE b) { return fmax(a, b); }
+#endif
 
-DEVICE_FN uint yoke_bit_width(RANK_KEY value) {
-    const uint high = (uint)((ulong)value >> 32);
-    return high != 0 ? 64 - clz(high) : 32 - clz((uint)value);
+DEVICE_FN RankSurvey yoke_empty_survey(void) {
+    const RankSurvey survey = {yoke_value(YOKE_LAST_KEY), yoke_value(0), 0, 0, 0};
+    return survey;
 }
 
-DEVICE_FN RankSearch rank_start(RANK_KEY least, RANK_KEY greatest, const uint* ranks) {
-    RankSearch search;
-    search.least = least;
-    search.unknown_bits = yoke_bit_width(greatest - least);
+DEVICE_FN void yoke_survey_value(RankSurvey* survey, RANK_TYPE value) {
+    survey->least = yoke_lesser(survey->least, value);
+    survey->greatest = yoke_greater(survey->greatest, value);
+    survey->count += value == value;
+}
+
+DEVICE_FN RankSurvey yoke_join(RankSurvey a, RankSurvey b) {
+    const RankSurvey both = {yoke_lesser(a.least, b.least), yoke_greater(a.greatest, b.greatest), a.count + b.count,
+                             fmin(a.low, b.low), fmax(a.high, b.high)};
+    return both;
+}
+DEFINE_WORK_GROUP_REDUCE(yoke_join_group, RankSurvey, yoke_join)
+
+DEVICE_FN RankSurvey yoke_finish_survey(LOCAL RankScratch* scratch, RankSurvey survey) {
+    // An outlier counts only if each of eight neighbours has one.
+    survey.low = (float)survey.least;
+    survey.high = (float)survey.greatest;
+    UNROLL
+    for (uint distance = 1; distance < (YOKE_LANES < 8 ? YOKE_LANES : 8); distance *= 2) {
+        survey.low = fmax(survey.low, sub_group_shuffle_xor(survey.low, distance));
+        survey.high = fmin(survey.high, sub_group_shuffle_xor(survey.high, distance));
+    }
+    return yoke_join_group(survey, RANK_GROUP, scratch->surveys);
+}
+
+#define YOKE_SURVEY(value) yoke_survey_value(&yoke_survey, value)
+
+// Sets the RankSurvey `survey`.
+#define SURVEY_VALUES(scratch, FOR_EACH, survey)           \
+    do {                                                   \
+        RankSurvey yoke_survey = yoke_empty_survey();      \
+        FOR_EACH(YOKE_SURVEY);                             \
+        survey = yoke_finish_survey(scratch, yoke_survey); \
+    } while (0)
+
+// What is known so far, which is the same in every work-item. Each value has a code: first its bin in the histogram,
+// and in the radix select its key's distance from the least. A rank's candidates have codes that start as it says.
+typedef struct {
+    uint unknown_bits;
+    RANK_KEY known_mask;
+    RANK_KEY known[RANK_COUNT];
+    uint rank[RANK_COUNT];  // Among the candidates.
+    bool few;
+} yoke_search;
+
+DEVICE_FN yoke_search yoke_start(RANK_KEY last_code, const uint* ranks) {
+    const uint high = (uint)((ulong)last_code >> 32);
+    yoke_search search;
+    search.unknown_bits = high != 0 ? 64 - clz(high) : 32 - clz((uint)last_code);
+    search.known_mask = search.unknown_bits == 0 ? ~(RANK_KEY)0 : ~(RANK_KEY)1 << (search.unknown_bits - 1);
     search.few = false;
     UNROLL
     for (uint r = 0; r < RANK_COUNT; ++r) {
-        search.prefix[r] = 0;
+        search.known[r] = 0;
         search.rank[r] = ranks[r];
     }
     return search;
 }
 
-DEVICE_FN uint yoke_increment(LOCAL uint* counter) {
-    return RANK_GROUP == 1 ? (*counter)++ : atomic_inc(counter);
-}
+DEVICE_FN uint yoke_increment(LOCAL uint* counter) { return RANK_GROUP == 1 ? (*counter)++ : atomic_inc(counter); }
 
-// Where the candidates with this prefix are counted. Ranks that have the same share the first one's bins.
-DEVICE_FN uint rank_bins_of(const RankSearch* search, RANK_KEY prefix) {
-    uint first = RANK_COUNT * RANK_BINS;
+DEVICE_FN bool yoke_is_candidate(const yoke_search* search, RANK_KEY code) {
+    bool any = false;
     UNROLL
-    for (int r = RANK_COUNT - 1; r >= 0; --r) first = prefix == search->prefix[r] ? r * RANK_BINS : first;
-    return first;
+    for (uint r = 0; r < RANK_COUNT; ++r) any |= (code & search->known_mask) == search->known[r];
+    return any;
 }
 
-DEVICE_FN void rank_clear(LOCAL RankScratch* scratch) {
-    for (uint i = get_local_id(0); i < RANK_COUNT * RANK_BINS; i += RANK_GROUP) scratch->counts[i] = 0;
+// Ranks that have the same candidates share the counts and the list of the first of them.
+DEVICE_FN uint yoke_owner(const yoke_search* search, RANK_KEY code) {
+    uint owner = RANK_COUNT - 1;
+    UNROLL
+    for (int r = RANK_COUNT - 2; r >= 0; --r) owner = (code & search->known_mask) == search->known[r] ? r : owner;
+    return owner;
+}
+
+DEVICE_FN void yoke_clear(LOCAL RankScratch* scratch, uint bins) {
+    for (uint i = get_local_id(0); i < bins; i += RANK_GROUP) scratch->counts[i] = 0;
     for (uint r = get_local_id(0); r < RANK_COUNT; r += RANK_GROUP) scratch->listed[r] = 0;
     BARRIER();
 }
 
-DEVICE_FN void rank_count(LOCAL RankScratch* scratch, const RankSearch* search, RANK_KEY key) {
-    const uint bits = min(search->unknown_bits, RANK_DIGIT_BITS);
-    const RANK_KEY digits = (key - search->least) >> (search->unknown_bits - bits);
-    const uint first = rank_bins_of(search, digits >> bits);
-    if (first < RANK_COUNT * RANK_BINS) yoke_increment(scratch->counts + first + ((uint)digits & ((1u << bits) - 1)));
+DEVICE_FN void yoke_count(LOCAL RankScratch* scratch, const yoke_search* search, RANK_KEY code) {
+    if (!yoke_is_candidate(search, code)) return;
+    const uint shift = search->unknown_bits - min(search->unknown_bits, YOKE_DIGIT_BITS);
+    const uint digit = (uint)((code & ~search->known_mask) >> shift);
+    yoke_increment(scratch->counts + yoke_owner(search, code) * YOKE_BINS + digit);
 }
 
 // One sub-group finds the bin that holds a rank.
-DEVICE_FN void yoke_find_digit(LOCAL RankScratch* scratch, uint r, uint first, uint rank) {
-    const uint lane = get_local_id(0) % YOKE_RANK_LANES;
-    uint digit = lane * (RANK_BINS / YOKE_RANK_LANES);
+DEVICE_FN void yoke_find_digit(LOCAL RankScratch* scratch, uint r, LOCAL const uint* counts, uint rank) {
+    const uint lane = get_local_id(0) % YOKE_LANES;
+    uint digit = lane * (YOKE_BINS / YOKE_LANES);
     uint own = 0;
-    // Lanes start at different places in their runs, to keep to different banks.
-    for (uint i = 0; i < RANK_BINS / YOKE_RANK_LANES; ++i) {
-        own += scratch->counts[first + digit + (i + lane / 4) % (RANK_BINS / YOKE_RANK_LANES)];
-    }
+    for (uint i = 0; i < YOKE_BINS / YOKE_LANES; ++i) own += counts[digit + i];
     uint through = own;
     UNROLL
-    for (uint distance = 1; distance < YOKE_RANK_LANES; distance *= 2) {
+    for (uint distance = 1; distance < YOKE_LANES; distance *= 2) {
         const uint lower = sub_group_shuffle_up(through, distance);
         if (lane >= distance) through += lower;
     }
     uint before = through - own;
     if (rank - before >= own) return;
-    while (before + scratch->counts[first + digit] <= rank) before += scratch->counts[first + digit++];
+    while (before + counts[digit] <= rank) before += counts[digit++];
     scratch->digit[r] = digit;
     scratch->before[r] = before;
-    scratch->left[r] = scratch->counts[first + digit];
+    scratch->left[r] = counts[digit];
 }
 
-// Learns each wanted key's next digit from the counts.
-DEVICE_FN void rank_narrow(LOCAL RankScratch* scratch, RankSearch* search) {
+// Learns each wanted code's next digit from the counts.
+DEVICE_FN void yoke_narrow(LOCAL RankScratch* scratch, yoke_search* search) {
     BARRIER();
     UNROLL
     for (uint r = 0; r < RANK_COUNT; ++r) {
-        if (get_local_id(0) / YOKE_RANK_LANES == r % (RANK_GROUP / YOKE_RANK_LANES)) {
-            yoke_find_digit(scratch, r, rank_bins_of(search, search->prefix[r]), search->rank[r]);
-        }
+        if (get_local_id(0) / YOKE_LANES != r % (RANK_GROUP / YOKE_LANES)) continue;
+        yoke_find_digit(scratch, r, scratch->counts + yoke_owner(search, search->known[r]) * YOKE_BINS, search->rank[r]);
     }
     BARRIER();
-    const uint bits = min(search->unknown_bits, RANK_DIGIT_BITS);
-    search->unknown_bits -= bits;
+    search->unknown_bits -= min(search->unknown_bits, YOKE_DIGIT_BITS);
+    search->known_mask = ~(RANK_KEY)0 << search->unknown_bits;
     search->few = true;
     UNROLL
     for (uint r = 0; r < RANK_COUNT; ++r) {
-        search->prefix[r] = search->prefix[r] << bits | scratch->digit[r];
+        search->known[r] |= (RANK_KEY)scratch->digit[r] << search->unknown_bits;
         search->rank[r] -= scratch->before[r];
-        search->few &= scratch->left[r] <= YOKE_RANK_FEW;
+        search->few &= scratch->left[r] <= YOKE_FEW;
     }
 }
 
-DEVICE_FN void yoke_list(LOCAL RankScratch* scratch, const RankSearch* search, RANK_KEY key) {
-    const uint r = rank_bins_of(search, (key - search->least) >> search->unknown_bits) / RANK_BINS;
-    if (r < RANK_COUNT) scratch->lists[r][yoke_increment(scratch->listed + r)] = key;
+DEVICE_FN void yoke_list(LOCAL RankScratch* scratch, const yoke_search* search, RANK_KEY code, RANK_TYPE value) {
+    if (!yoke_is_candidate(search, code)) return;
+    const uint owner = yoke_owner(search, code);
+    scratch->lists[owner][yoke_increment(scratch->listed + owner)] = value;
 }
 
-// The wanted key is the candidate with just enough others below it. Of equal ones, the earliest in the list is lowest.
-DEVICE_FN void yoke_compare_listed(LOCAL RankScratch* scratch, const RankSearch* search) {
+// The wanted value is the candidate with just enough others before it. Of equal ones, the earlier in the list is first.
+DEVICE_FN void yoke_compare_listed(LOCAL RankScratch* scratch, const yoke_search* search) {
     UNROLL
     for (uint r = 0; r < RANK_COUNT; ++r) {
-        const uint list = rank_bins_of(search, search->prefix[r]) / RANK_BINS;
-        const uint count = scratch->listed[list];
-        for (uint i = (get_local_id(0) + r * YOKE_RANK_FEW) % RANK_GROUP; i < count; i += RANK_GROUP) {
-            const RANK_KEY key = scratch->lists[list][i];
-            uint below = 0;
-            for (uint j = 0; j < count; ++j) below += j < i ? scratch->lists[list][j] <= key : scratch->lists[list][j] < key;
-            if (below == search->rank[r]) scratch->found[r] = key;
+        const uint owner = yoke_owner(search, search->known[r]);
+        LOCAL const RANK_TYPE* list = scratch->lists[owner];
+        const uint count = scratch->listed[owner];
+        for (uint i = (get_local_id(0) + r * 32) % RANK_GROUP; i < count; i += RANK_GROUP) {
+            uint before = 0;
+            for (uint j = 0; j < count; ++j) before += j < i ? list[j] <= list[i] : list[j] < list[i];
+            if (before == search->rank[r] && list[i] == list[i]) scratch->found[r] = list[i];
         }
     }
 }
 
-DEVICE_FN void yoke_finish(LOCAL RankScratch* scratch, const RankSearch* search, RANK_KEY* found) {
-    BARRIER();
-    if (search->unknown_bits != 0) yoke_compare_listed(scratch, search);
-    BARRIER();
-    UNROLL
-    for (uint r = 0; r < RANK_COUNT; ++r) {
-        found[r] = search->unknown_bits != 0 ? scratch->found[r] : search->least + search->prefix[r];
-    }
+// It never falls as the value grows, and is the last for NaN.
+DEVICE_FN uint yoke_bin(RANK_TYPE value, float low, float scale) {
+    return (uint)fmax(fmin(((float)value - low) * scale, YOKE_BINS - 1.0f), 0.0f);
 }
 
-#define YOKE_RANK_COUNT_KEY(key) rank_count(yoke_scratch, &yoke_search, key)
-#define YOKE_RANK_LIST_KEY(key) yoke_list(yoke_scratch, &yoke_search, key)
+// The two zeros are equal as values, but not as keys.
+DEVICE_FN RANK_KEY yoke_key_beside(RANK_TYPE value, RANK_TYPE zero) { return yoke_key(value == 0 ? zero : value); }
 
-// Sets `found[r]`, in every work-item, to the key that has `ranks[r]` others before it. The whole work-group runs it.
-//
-// FOR_EACH_KEY(visit) is your macro. It runs `visit(key);` for each of the work-item's keys, the same each time.
-// No key is below `least`, and no wanted one is above `greatest`; the closer they are, the fewer the passes.
-#define SELECT_RANKS(scratch, FOR_EACH_KEY, least, greatest, ranks, found) \
-    do {                                                                   \
-        LOCAL RankScratch* const yoke_scratch = scratch;                   \
-        RankSearch yoke_search = rank_start(least, greatest, ranks);       \
-        while (yoke_search.unknown_bits != 0 && !yoke_search.few) {        \
-            rank_clear(yoke_scratch);                                      \
-            FOR_EACH_KEY(YOKE_RANK_COUNT_KEY);                             \
-            rank_narrow(yoke_scratch, &yoke_search);                       \
-        }                                                                  \
-        if (yoke_search.unknown_bits != 0) {                               \
-            FOR_EACH_KEY(YOKE_RANK_LIST_KEY);                              \
-        }                                                                  \
-        yoke_finish(yoke_scratch, &yoke_search, found);                    \
+#define YOKE_COUNT_BIN(value) yoke_increment(yoke_scratch->counts + yoke_bin(value, yoke_low, yoke_scale))
+#define YOKE_LIST_BIN(value) yoke_list(yoke_scratch, &yoke_state, yoke_bin(value, yoke_low, yoke_scale), value)
+#define YOKE_COUNT_KEY(value) yoke_count(yoke_scratch, &yoke_state, yoke_key(value) - yoke_least)
+#define YOKE_LIST_KEY(value) yoke_list(yoke_scratch, &yoke_state, yoke_key(value) - yoke_least, value)
+
+// Sets `found[r]` to the value that has `ranks[r]` others before it, or to NaN if there are no values.
+#define SELECT_RANKS(scratch, FOR_EACH, survey, ranks, found)                                        \
+    do {                                                                                             \
+        LOCAL RankScratch* const yoke_scratch = scratch;                                             \
+        const RANK_KEY yoke_least = yoke_key_beside((survey).least, (RANK_TYPE)-0.0f);               \
+        const float yoke_low = (survey).low;                                                         \
+        const float yoke_scale = YOKE_BINS / ((survey).high - yoke_low);                             \
+        yoke_search yoke_state = yoke_start(YOKE_BINS - 1, ranks);                                   \
+        if (sizeof(RANK_TYPE) > 1 && yoke_scale > 0 && yoke_scale <= FLT_MAX) {                      \
+            yoke_clear(yoke_scratch, YOKE_BINS);                                                     \
+            FOR_EACH(YOKE_COUNT_BIN);                                                                \
+            yoke_narrow(yoke_scratch, &yoke_state);                                                  \
+        }                                                                                            \
+        bool yoke_listed = yoke_state.few;                                                           \
+        if (yoke_listed) {                                                                           \
+            FOR_EACH(YOKE_LIST_BIN);                                                                 \
+        } else {                                                                                     \
+            yoke_state = yoke_start(yoke_key_beside((survey).greatest, 0) - yoke_least, ranks);      \
+        }                                                                                            \
+        while (!yoke_state.few && yoke_state.unknown_bits != 0 && (survey).count != 0) {             \
+            yoke_clear(yoke_scratch, RANK_COUNT * YOKE_BINS);                                        \
+            FOR_EACH(YOKE_COUNT_KEY);                                                                \
+            yoke_narrow(yoke_scratch, &yoke_state);                                                  \
+        }                                                                                            \
+        if (!yoke_listed && yoke_state.few) {                                                        \
+            FOR_EACH(YOKE_LIST_KEY);                                                                 \
+            yoke_listed = true;                                                                      \
+        }                                                                                            \
+        BARRIER();                                                                                   \
+        if (yoke_listed) yoke_compare_listed(yoke_scratch, &yoke_state);                             \
+        BARRIER();                                                                                   \
+        UNROLL                                                                                       \
+        for (uint yoke_r = 0; yoke_r < RANK_COUNT; ++yoke_r) {                                       \
+            (found)[yoke_r] =                                                                        \
+                yoke_listed ? yoke_scratch->found[yoke_r] : yoke_value(yoke_least + yoke_state.known[yoke_r]); \
+        }                                                                                            \
     } while (0)
 
 #endif
