@@ -46,6 +46,7 @@ target_link_options(yoke PRIVATE LINKER:-z,nodelete)
 set_target_properties(yoke PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 add_subdirectory(backends)
+add_subdirectory(examples/rfi_flagger)
 add_subdirectory(tools)
 enable_testing()
 if(YOKE_BUILD_EXAMPLES)

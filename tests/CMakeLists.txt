@@ -45,9 +45,10 @@ add_executable(yoke_conformance
     conformance/elementwise_test.cpp conformance/fft_test.cpp conformance/fill_test.cpp conformance/halo_test.cpp
     conformance/host_visible_test.cpp conformance/interop_test.cpp conformance/launch_test.cpp conformance/main.cpp
     conformance/native_test.cpp conformance/percentile_test.cpp conformance/queue_test.cpp
-    conformance/recording_test.cpp conformance/reduce_test.cpp conformance/sequence_test.cpp
-    conformance/texture_test.cpp conformance/transpose_test.cpp conformance/tuning_test.cpp)
-target_link_libraries(yoke_conformance PRIVATE yoke_test_support)
+    conformance/recording_test.cpp conformance/reduce_test.cpp conformance/rfi_flagger_test.cpp
+    conformance/sequence_test.cpp conformance/texture_test.cpp conformance/transpose_test.cpp
+    conformance/tuning_test.cpp)
+target_link_libraries(yoke_conformance PRIVATE yoke_test_support rfi_flagging)
 # The copy tests ask the planner which path each case takes.
 target_sources(yoke_conformance PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/copy/(plan|region)>")
 target_include_directories(yoke_conformance PRIVATE ../core)

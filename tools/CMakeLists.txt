@@ -11,17 +11,17 @@ target_link_libraries(yoke_tuning_files PUBLIC yoke::yoke fmt::fmt nlohmann_json
 
 add_executable(yoke_command
     yoke/bench/autotune_row.cpp yoke/bench/bare_cuda.cpp yoke/bench/bare_opencl.cpp yoke/bench/bench.cpp
-    yoke/bench/compile_row.cpp yoke/bench/elementwise_rows.cpp yoke/bench/fft_row.cpp yoke/bench/mapped_row.cpp
-    yoke/bench/overhead_rows.cpp yoke/bench/reduction_rows.cpp yoke/bench/region_rows.cpp yoke/bench/replay_row.cpp
-    yoke/bench/report.cpp yoke/bench/transfer_rows.cpp yoke/bench/transpose_rows.cpp yoke/data.cpp yoke/db.cpp
-    yoke/devices.cpp yoke/files.cpp yoke/main.cpp yoke/process.cpp yoke/tune/builtin.cpp yoke/tune/progress.cpp
-    yoke/tune/supervisor.cpp yoke/tune/worker.cpp)
+    yoke/bench/compile_row.cpp yoke/bench/elementwise_rows.cpp yoke/bench/fft_row.cpp yoke/bench/flagger_row.cpp
+    yoke/bench/mapped_row.cpp yoke/bench/overhead_rows.cpp yoke/bench/reduction_rows.cpp yoke/bench/region_rows.cpp
+    yoke/bench/replay_row.cpp yoke/bench/report.cpp yoke/bench/transfer_rows.cpp yoke/bench/transpose_rows.cpp
+    yoke/data.cpp yoke/db.cpp yoke/devices.cpp yoke/files.cpp yoke/main.cpp yoke/process.cpp yoke/tune/builtin.cpp
+    yoke/tune/progress.cpp yoke/tune/supervisor.cpp yoke/tune/worker.cpp)
 # The plain loop that is a CPU's baseline is optimised fully in any type of build.
 set_source_files_properties(yoke/bench/elementwise_rows.cpp yoke/bench/reduction_rows.cpp yoke/bench/transpose_rows.cpp
                             PROPERTIES COMPILE_OPTIONS -O3)
 set_target_properties(yoke_command PROPERTIES OUTPUT_NAME yoke)
 target_include_directories(yoke_command SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
-target_link_libraries(yoke_command PRIVATE yoke_tuning_files CLI11::CLI11 $<TARGET_NAME_IF_EXISTS:yoke_cuda_headers>
+target_link_libraries(yoke_command PRIVATE yoke_tuning_files rfi_flagging CLI11::CLI11 $<TARGET_NAME_IF_EXISTS:yoke_cuda_headers>
                       ${CMAKE_DL_LIBS})
 if(TARGET yoke_vkfft_headers)
     target_sources(yoke_command PRIVATE yoke/bench/bare_vkfft.cpp)

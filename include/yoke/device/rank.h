@@ -253,8 +253,8 @@ DEVICE_FN RANK_KEY yoke_key_beside(RANK_TYPE value, RANK_TYPE zero) { return yok
 #define YOKE_COUNT_KEY(value) yoke_count(yoke_scratch, &yoke_state, yoke_key(value) - yoke_least)
 #define YOKE_LIST_KEY(value) yoke_list(yoke_scratch, &yoke_state, yoke_key(value) - yoke_least, value)
 
-// Sets `found[r]` to the value that has `ranks[r]` others before it, or to NaN if there are no values.
-#define SELECT_RANKS(scratch, FOR_EACH, survey, ranks, found)                                        \
+// Sets `results[r]` to the value that has `ranks[r]` others before it, or to NaN if there are no values.
+#define SELECT_RANKS(scratch, FOR_EACH, survey, ranks, results)                                      \
     do {                                                                                             \
         LOCAL RankScratch* const yoke_scratch = scratch;                                             \
         const RANK_KEY yoke_least = yoke_key_beside((survey).least, (RANK_TYPE)-0.0f);               \
@@ -286,7 +286,7 @@ DEVICE_FN RANK_KEY yoke_key_beside(RANK_TYPE value, RANK_TYPE zero) { return yok
         BARRIER();                                                                                   \
         UNROLL                                                                                       \
         for (uint yoke_r = 0; yoke_r < RANK_COUNT; ++yoke_r) {                                       \
-            (found)[yoke_r] =                                                                        \
+            (results)[yoke_r] =                                                                      \
                 yoke_listed ? yoke_scratch->found[yoke_r] : yoke_value(yoke_least + yoke_state.known[yoke_r]); \
         }                                                                                            \
     } while (0)

@@ -46,6 +46,7 @@ constexpr std::array all_rows{
     Row{"fill", rows::fill},
     Row{"fused-shapes", rows::fused_shapes},
     Row{"fft", rows::fft},
+    Row{"rfi-flagger", rows::rfi_flagger},
     Row{"autotune", rows::autotune},
 };
 

@@ -39,6 +39,7 @@ Measurements fill(Bench& bench);
 Measurements fused_shapes(Bench& bench);
 
 Measurements fft(Bench& bench);
+Measurements rfi_flagger(Bench& bench);
 
 Measurements autotune(Bench& bench);
 

@@ -1,0 +1,165 @@
+#include "conformance/fixture.hpp"
+#include "rfi_flagger/reference.hpp"
+#include "rfi_flagger/stream.hpp"
+#include "support/system.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace {
+
+using rfi::InputFlags;
+using Complex = std::complex<float>;
+
+constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+
+struct Flagging : OnDevice {
+    [[nodiscard]] static rfi::Visibilities simulated(int channels, int baselines) {
+        rfi::Visibilities vis{{channels, baselines}};
+        rfi::reference::simulate({vis.data(), static_cast<std::size_t>(vis.size())},
+                                 static_cast<std::size_t>(baselines), 7);
+        return vis;
+    }
+
+    rfi::Flags sparse_flags(const yoke::Shape& shape) {
+        rfi::Flags flags{shape};
+        std::generate_n(flags.data(), flags.size(), [this] { return random.one_in(7) ? 3 : 0; });
+        return flags;
+    }
+
+    static std::vector<std::uint8_t> expected_flags(const rfi::Visibilities& vis,
+                                                    const std::optional<rfi::Flags>& input,
+                                                    const rfi::Settings& settings) {
+        const rfi::Flags flags{vis.shape()};
+        for (std::int64_t baseline = 0; baseline != vis.shape()[1]; ++baseline) {
+            std::vector<std::uint8_t> ignored;
+            if (input) ignored = (input->rank() == 1 ? *input : input->view(yoke::all, baseline)).to_vector();
+            const auto column = rfi::reference::flags(vis.view(yoke::all, baseline).to_vector(), ignored, settings);
+            for (std::size_t channel = 0; channel != column.size(); ++channel)
+                flags(channel, baseline) = column[channel];
+        }
+        return flags.to_vector();
+    }
+
+    /// Returns how many samples are flagged.
+    std::ptrdiff_t check(const rfi::Visibilities& vis, int chunk, const rfi::Settings& settings = {},
+                         const std::optional<rfi::Flags>& input = {}) {
+        CAPTURE(vis.shape().to_string(), chunk, settings.width);
+        const InputFlags kind =
+            !input ? InputFlags::none : (input->rank() == 1 ? InputFlags::per_channel : InputFlags::per_sample);
+        const rfi::Flags flags{context, vis.shape()};
+        std::fill_n(flags.data(), flags.size(), 0xff);
+        rfi::Stream{context, {static_cast<int>(vis.shape()[0]), chunk}, settings, kind}.run(vis, input, flags);
+        const std::vector<std::uint8_t> expected = expected_flags(vis, input, settings);
+        CHECK((flags.to_vector() == expected));
+        return std::ranges::count(expected, 1);
+    }
+
+    /// Runs one step on one baseline.
+    template <typename T>
+    std::vector<float> run_step(rfi::Step& step, const std::vector<T>& src) {
+        step.allocate();
+        step.array<rfi::Parameters>("parameters").set(queue, std::vector{rfi::Parameters{1, 11}});
+        step.array<T>("src").set(queue, src);
+        step.run();
+        return download(step.array<float>("dest"));
+    }
+
+    test::Outcome command(std::vector<std::string> arguments) {
+        arguments.insert(arguments.begin(), test::built("bin/rfi_flagger"));
+        return test::run(arguments, {});
+    }
+
+    test::TemporaryFolder folder;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Flagging, "the flagger's steps and their reference give the worked examples", "[rfi][simulated]") {
+    const std::vector<double> amplitudes{1, 5, 2, 8, 3, 9, 4, 7, 6, 2, 5, 1};
+    const std::vector<float> deviations{-1, 1.5, -1, 3, -1, 2, -2, 1, 1, -3, 1.5, -1};
+    CHECK(std::ranges::equal(rfi::reference::deviations(amplitudes, 5), deviations));
+    rfi::Background background{queue, {12, 1}, 5, InputFlags::none};
+    CHECK(run_step(background, std::vector<Complex>(amplitudes.begin(), amplitudes.end())) == deviations);
+
+    CHECK(std::abs(rfi::reference::noise(std::vector<double>{0, 1, -2, 3, -10, 0}) - 3.7065) < 1e-9);
+    rfi::Noise noise{queue, {6, 1}};
+    CHECK(std::abs(run_step(noise, std::vector<float>{0, 1, -2, 3, -10, 0}).front() - 3.7065) < 1e-5);
+}
+
+TEST_CASE_METHOD(Flagging, "the flagger equals its reference, in chunks, at the band's edges and with NaN", "[rfi]") {
+    const rfi::Visibilities vis = simulated(1031, 301);
+    for (int baseline = 0; baseline < 40; ++baseline) {
+        for (int i = 0; i <= baseline % 5; ++i)
+            vis(baseline % 2 == 0 ? i : -1 - i, baseline) += static_cast<float>(baseline);
+    }
+    for (int i = 0; i < 3000; ++i) vis(random.between(0, 1030), random.between(20, 200)) = {i % 2 == 0 ? nan : 1, nan};
+    for (int channel = 0; channel < 1031; ++channel) {
+        vis(channel, 50) = nan;
+        vis(channel, 51) = 4;
+    }
+    vis(500, 52) = std::numeric_limits<float>::infinity();
+    vis(500, 53) = {1e30F, 1e30F};
+    for (const int chunk : {301, 37}) CHECK(check(vis, chunk) > 1000);
+    CHECK(check(vis, 130, {}, sparse_flags({1031})) > 1000);
+    CHECK(check(vis, 130, {.sigmas = 5}, sparse_flags(vis.shape())) > 1000);
+    for (const int width : {1, 7, 35}) CHECK((check(vis, 301, {.width = width}) > 0) == (width > 1));
+}
+
+TEST_CASE_METHOD(Flagging, "the flagger copes with fewer channels than its window, and with very many", "[rfi]") {
+    for (const int channels : {1, 6, 33})
+        CHECK((check(simulated(channels, 1003), 1003, {.sigmas = 2}) > 0) == (channels > 1));
+    CHECK(check(simulated(40009, 3), 2) > 0);
+}
+
+TEST_CASE_METHOD(Flagging, "the flagger stays within small arrays", "[rfi][simulated]") {
+    CHECK(check(simulated(75, 7), 5, {.sigmas = 2}, sparse_flags({75, 7})) > 0);
+}
+
+TEST_CASE_METHOD(Flagging, "the flagger's flags share memory with its deviations", "[rfi]") {
+    const rfi::Flagger flagger{queue, {1024, 128}, 13, InputFlags::none};
+    CHECK(flagger.array("flags").buffer() == flagger.array("deviations").buffer());
+    CHECK((flagger.array("parameters").memory() == yoke::Memory::mapped) ==
+          (info.mapped_memory().kind != yoke::MappedMemory::Kind::none));
+}
+
+TEST_CASE_METHOD(Flagging, "rfi_flagger tunes, and flags a file", "[rfi][process]") {
+    const rfi::Visibilities vis = simulated(1031, 45);
+    const rfi::Flags input = sparse_flags(vis.shape());
+    yoke::save_npy(folder / "vis.npy", vis);
+    yoke::save_npy(folder / "input.npy", input);
+    const test::Outcome outcome =
+        command({folder / "vis.npy", folder / "flags.npy", "--input-flags", folder / "input.npy", "--sigmas", "6"});
+    CHECK(outcome.err == "");
+    CHECK(
+        (yoke::load_npy<std::uint8_t>(folder / "flags.npy").to_vector() == expected_flags(vis, input, {.sigmas = 6})));
+
+    yoke::save_npy(folder / "vis.npy", rfi::Visibilities{{0, 4}});
+    CHECK(command({folder / "vis.npy", folder / "flags.npy"}).status == 0);
+    CHECK(yoke::load_npy(folder / "flags.npy").shape() == yoke::Shape{0, 4});
+}
+
+TEST_CASE_METHOD(Flagging, "rfi_flagger names the cause of bad input, and writes nothing", "[rfi][process]") {
+    yoke::save_npy(folder / "vis.npy", simulated(6, 4));
+    yoke::save_npy(folder / "cut.npy", simulated(6, 4));
+    test::fs::resize_file(folder / "cut.npy", test::fs::file_size(folder / "cut.npy") - 1);
+    yoke::save_npy(folder / "line.npy", simulated(6, 4).view(0));
+    yoke::save_npy(folder / "flags.npy", sparse_flags({4}));
+    const auto complaint = [&](const char* vis, std::vector<std::string> more = {}) {
+        more.insert(more.begin(), {folder / vis, folder / "out.npy"});
+        const test::Outcome outcome = command(more);
+        CHECK(outcome.status != 0);
+        CHECK(!test::fs::exists(folder / "out.npy"));
+        return outcome.err;
+    };
+    CHECK_CONTAINS(complaint("none.npy"), "No such file");
+    CHECK_CONTAINS(complaint("cut.npy"), "truncated");
+    CHECK_CONTAINS(complaint("flags.npy"), "complex64");
+    CHECK_CONTAINS(complaint("line.npy"), "not channels x baselines");
+    CHECK_CONTAINS(complaint("vis.npy", {"--input-flags", folder / "flags.npy"}),
+                   "has the shape (4,), not (6, 4) or (6,)");
+    CHECK_CONTAINS(complaint("vis.npy", {"--input-flags", folder / "vis.npy"}), "not bool or uint8");
+    CHECK_CONTAINS(complaint("vis.npy", {"--width", "4"}), "not an odd number");
+    CHECK_CONTAINS(complaint("vis.npy", {"--sigmas", "nan"}), "--sigmas");
+    CHECK_CONTAINS(command({folder / "vis.npy", folder / "vis.npy"}).err, "would overwrite");
+}

@@ -1,0 +1,66 @@
+// The row for the example RFI flagger, in its default configurations.
+#include "bench/rows.hpp"
+#include "data.hpp"
+#include "rfi_flagger/reference.hpp"
+#include "rfi_flagger/stream.hpp"
+
+#include <fmt/core.h>
+
+namespace yoke::tool {
+namespace {
+
+/// Baselines are flagged each on its own, and the reference is slow, so it gets a sample of them.
+void require_right_flags(const rfi::Visibilities& vis, const rfi::Flags& flags) {
+    for (std::int64_t baseline = vis.shape()[1] - 1; baseline >= 0; baseline -= 131) {
+        const std::vector<std::uint8_t> expected = rfi::reference::flags(vis.view(all, baseline).to_vector(), {}, {});
+        require_right(flags.view(all, baseline).to_vector() == expected, "the flagger");
+    }
+}
+
+Measurement on_device(Bench& bench, const rfi::Visibilities& vis, const std::string& name) {
+    const rfi::Extent extent{static_cast<int>(vis.shape()[0]), static_cast<int>(vis.shape()[1])};
+    const rfi::Settings settings;
+    rfi::Flagger flagger{bench.queue(), extent, settings.width, rfi::InputFlags::none};
+    flagger.set_parameters({static_cast<std::uint32_t>(extent.baselines), settings.sigmas});
+    flagger.array("vis").set(bench.queue(), vis);
+    poison(bench.queue(), flagger.array("flags"));
+    flagger.run();
+    require_right_flags(vis, flagger.array<std::uint8_t>("flags").get(bench.queue()));
+    Measurement result = bench.compare_with_copy(name, vis.bytes() + flagger.array("flags").bytes(),
+                                                 bench.on_yoke([&] { flagger.run(); }));
+    result.target = bench.target(0.30);
+    return result;
+}
+
+Measurement streamed(Bench& bench, const rfi::Visibilities& vis, const std::string& name) {
+    const rfi::Flags flags{bench.context(), vis.shape()};
+    std::fill_n(flags.data(), flags.size(), 0xff);
+    rfi::Stream stream{
+        bench.context(), rfi::Stream::chunk_for(vis.shape()[0], vis.shape()[1]), {}, rfi::InputFlags::none};
+    const Work work{[&] { stream.run(vis, std::nullopt, flags); }, [] {}};
+    work.enqueue();
+    require_right_flags(vis, flags);
+
+    const BareMemory pinned = bench.bare().allocate_pinned(vis.bytes());
+    const BareMemory dest = bench.bare().allocate(vis.bytes());
+    std::copy_n(vis.buffer().host().data(), vis.bytes(), static_cast<std::byte*>(pinned.get()));
+    Measurement result =
+        bench.compare_rates(name + ", streamed", vis.bytes(), work, "pinned upload",
+                            bench.on_bare([&] { bench.bare().upload(pinned.get(), dest, vis.bytes()); }));
+    result.target = bench.target_on_any_backend(0.85);
+    return result;
+}
+
+}  // namespace
+
+Measurements rows::rfi_flagger(Bench& bench) {
+    const int channels = bench.scaled_side(10240);
+    const int baselines = bench.scaled_side(8320);
+    const rfi::Visibilities vis{bench.context(), {channels, baselines}};
+    rfi::reference::simulate({vis.data(), static_cast<std::size_t>(vis.size())}, static_cast<std::size_t>(baselines),
+                             1);
+    const std::string name = fmt::format("complex64 {} x {}", channels, baselines);
+    return {on_device(bench, vis, name), streamed(bench, vis, name)};
+}
+
+}  // namespace yoke::tool
