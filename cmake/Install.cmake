@@ -6,12 +6,16 @@ set_target_properties(yoke_command PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_li
 
 install(TARGETS yoke EXPORT yoke)
 install(TARGETS yoke_command)
-install(DIRECTORY include/yoke TYPE INCLUDE)
+install(DIRECTORY include/yoke TYPE INCLUDE PATTERN mpi.hpp EXCLUDE)
 install(EXPORT yoke NAMESPACE yoke:: FILE yoke-targets.cmake DESTINATION ${package_dir})
 
-file(CONFIGURE OUTPUT yoke-config.cmake @ONLY CONTENT [[
-include("${CMAKE_CURRENT_LIST_DIR}/yoke-targets.cmake")
-]])
+if(TARGET yoke_mpi)
+    install(TARGETS yoke_mpi EXPORT yoke-mpi)
+    install(FILES include/yoke/mpi.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/yoke)
+    install(EXPORT yoke-mpi NAMESPACE yoke:: FILE yoke-mpi-targets.cmake DESTINATION ${package_dir})
+endif()
+
+configure_file(cmake/yoke-config.cmake.in yoke-config.cmake COPYONLY)
 write_basic_package_version_file(yoke-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/yoke-config.cmake ${PROJECT_BINARY_DIR}/yoke-config-version.cmake
         DESTINATION ${package_dir})

@@ -5,7 +5,7 @@ source "$(dirname "$0")/setup.sh"
 
 install_packages clang-format-16 clang-tidy-16 python3
 cd "$root"
-find backends core examples include kernels tests tools -name '*.[ch]pp' -print0 |
+find backends core examples include kernels mpi tests tools -name '*.[ch]pp' -print0 |
     xargs -0 clang-format-16 --dry-run --Werror
 
 findings=$build_dir/clang-tidy.log

@@ -3,6 +3,6 @@
 set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
-install_packages "${build_packages[@]}" catch2 oclgrind
+install_packages "${build_packages[@]}" catch2 libopenmpi-dev oclgrind openmpi-bin
 build -DYOKE_BUILD_TESTS=ON -DYOKE_BUILD_EXAMPLES=ON "$@"
 exec ctest --test-dir "$build_dir" --verbose --no-tests=error
