@@ -58,7 +58,8 @@ Options parse_options(int argc, const char* const* argv) {
     CLI::Option* output_option =
         app.add_option("--output", options.output, "Where to write h.npy, hu.npy, hv.npy and h.png")
             ->type_name("FOLDER");
-    app.add_flag("--tune", options.tune, "Use the kernel's fastest shape, which is found once and stored");
+    app.add_flag("--tune,--autotune", options.tune,
+                 "Use the kernel's fastest shape, found once and stored. mpirun takes --tune for its own");
     app.add_flag("--bench", options.bench, "Only time a step against a copy on the device")
         ->excludes(scenario_option, depth_option, time_option, output_option);
 

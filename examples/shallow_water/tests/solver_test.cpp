@@ -136,7 +136,7 @@ TEST_CASE_METHOD(InFolder, "any number of ranks gives the same bits", "[mpi]") {
 TEST_CASE_METHOD(InFolder, "large tiles, tuned or not, give the same bits", "[mpi][gpu]") {
     const Words words{"--scenario", "choppy", "--size", "4501x4603", "--edges", "periodic", "--time", "0.05"};
     CHECK((solve_to_bytes(words, 4) == solve_to_bytes(words, alone)));
-    CHECK((solve_to_bytes({"--size", "300x700", "--time", "1", "--tune"}, 2) ==
+    CHECK((solve_to_bytes({"--size", "300x700", "--time", "1", "--autotune"}, 2) ==
            solve_to_bytes({"--size", "300x700", "--time", "1"}, alone)));
 }
 
