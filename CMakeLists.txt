@@ -47,6 +47,7 @@ set_target_properties(yoke PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PRO
 
 add_subdirectory(backends)
 add_subdirectory(examples/rfi_flagger)
+add_subdirectory(mpi)
 add_subdirectory(tools)
 enable_testing()
 if(YOKE_BUILD_EXAMPLES)

@@ -14,6 +14,7 @@ yoke_add_example(host_visible)
 yoke_add_example(pipeline)
 yoke_add_example(regions)
 yoke_add_example(search)
+add_subdirectory(shallow_water)
 
 if(TARGET yoke_cuda_headers AND EXISTS ${YOKE_CUDA_INCLUDE_DIR}/cublas_v2.h)
     find_library(YOKE_CUBLAS_LIBRARY cublas HINTS ${YOKE_CUDA_INCLUDE_DIR}/.. PATH_SUFFIXES lib64 lib)

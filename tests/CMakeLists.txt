@@ -53,6 +53,10 @@ target_link_libraries(yoke_conformance PRIVATE yoke_test_support rfi_flagging)
 target_sources(yoke_conformance PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/copy/(plan|region)>")
 target_include_directories(yoke_conformance PRIVATE ../core)
 
+if(TARGET yoke::mpi)
+    add_subdirectory(mpi)
+endif()
+
 # Fuzz targets are compiled, so that they keep up with the code. Link one with clang's -fsanitize=fuzzer to run it.
 add_library(yoke_fuzz_targets OBJECT fuzz/expression_fuzz.cpp)
 target_link_libraries(yoke_fuzz_targets PRIVATE yoke_tuning_files)
