@@ -13,6 +13,7 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <string>
 
 namespace yoke::inline v1 {
 
@@ -22,6 +23,7 @@ class QueueState;
 
 struct QueueOptions {
     bool profiling = false;  ///< Whether the queue's events carry times.
+    std::string name{};      ///< Of the queue's track in the timeline that YOKE_TRACE asks for.
 };
 
 /// A box of bytes to copy, in 1 to 3 dimensions, and where it lies at each end.
