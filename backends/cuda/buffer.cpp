@@ -59,6 +59,10 @@ std::size_t Buffer::alignment() const noexcept {
     return std::size_t{1} << std::countr_zero(address_ | backend::vector_alignment);
 }
 
+std::unique_ptr<backend::Buffer> Buffer::part(std::size_t offset, std::size_t /*bytes*/) {
+    return std::make_unique<Buffer>(context_, address_ + offset, host_ != nullptr ? host_ + offset : nullptr, nullptr);
+}
+
 std::unique_ptr<Buffer> allocate(const Device& device, CUcontext context, Memory memory, std::size_t bytes) {
     const Current current{context};
     if (memory == Memory::mapped && !device.integrated()) return import_from_vulkan(context, device.uuid(), bytes);

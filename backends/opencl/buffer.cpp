@@ -68,6 +68,20 @@ std::unique_ptr<Buffer> allocate_coherent(const Context& context, std::size_t by
     return std::make_unique<Buffer>(alias(context, host, bytes), host.get(), [host] {});
 }
 
+/// The host takes its turn at a part by taking it at the whole.
+class SubBuffer final : public Buffer {
+public:
+    SubBuffer(cl::Buffer memory, Buffer& whole, std::size_t offset) noexcept
+        : Buffer{std::move(memory), whole.host() != nullptr ? whole.host() + offset : nullptr, nullptr},
+          whole_{whole} {}
+
+    void begin_host_access() override { whole_.begin_host_access(); }
+    void end_host_access() override { whole_.end_host_access(); }
+
+private:
+    Buffer& whole_;
+};
+
 /// Coarse-grained SVM, which is the host's only while it is mapped.
 class CoarseBuffer final : public Buffer {
 public:
@@ -126,6 +140,14 @@ std::unique_ptr<Buffer> import_from_vulkan(const Context& context, std::size_t b
 Buffer::~Buffer() {
     memory_ = cl::Buffer{};
     if (release_) release_();
+}
+
+std::unique_ptr<backend::Buffer> Buffer::part(std::size_t offset, std::size_t bytes) {
+    const cl_buffer_region region{offset, bytes};
+    cl_int status = CL_SUCCESS;
+    cl::Buffer memory = memory_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    check(status, "making a sub-buffer");
+    return std::make_unique<SubBuffer>(std::move(memory), *this, offset);
 }
 
 std::unique_ptr<Buffer> allocate(const Context& context, Memory memory, std::size_t bytes) {

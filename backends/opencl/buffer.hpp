@@ -21,6 +21,7 @@ public:
 
     [[nodiscard]] void* native() const noexcept override { return memory_(); }
     [[nodiscard]] std::byte* host() const noexcept override { return host_; }
+    [[nodiscard]] std::unique_ptr<backend::Buffer> part(std::size_t offset, std::size_t bytes) override;
     [[nodiscard]] const cl::Buffer& handle() const noexcept { return memory_; }
 
 private:

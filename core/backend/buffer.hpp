@@ -3,11 +3,15 @@
 #include "backend/interface.hpp"
 
 #include <cstddef>
+#include <memory>
 
 namespace yoke::inline v1::backend {
 
 /// The widest load that a kernel makes.
 inline constexpr std::size_t vector_alignment = 16;
+
+/// A part of a buffer starts at a multiple of this, which is as much as any OpenCL device asks for.
+inline constexpr std::size_t part_alignment = 4096;
 
 /// One allocation, never empty.
 class Buffer : public Interface {
@@ -17,6 +21,10 @@ public:
 
     /// The largest power of two, up to `vector_alignment`, that divides the device's address for the memory.
     [[nodiscard]] virtual std::size_t alignment() const noexcept { return vector_alignment; }
+
+    /// Some of the same bytes, which kernels take as a buffer of their own. This one came from `Context::allocate`, is
+    /// not pinned, and outlives the part.
+    [[nodiscard]] virtual std::unique_ptr<Buffer> part(std::size_t offset, std::size_t bytes) = 0;
 
     /// Hand shared memory, on which no work is pending, to the host and back. Both are done on return.
     virtual void begin_host_access() {}

@@ -86,7 +86,11 @@ void copy_by_driver(const CommandQueue& queue, const Buffer& src, const Buffer& 
     QueueState& state = Access::state(queue);
     if (RecordingState* recording = state.recording())
         return recording->add(command, std::array<Argument, 2>{src, dest});
-    state.submit(std::span{used}.first(used_count), command);
+    state.submit(std::span{used}.first(used_count), command, [&] {
+        const auto side = [](const backend::CopyEnd& end) { return end.buffer != nullptr ? "device" : "host"; };
+        return Activity{
+            "copy", fmt::format("copy {} to {}", side(box.src), side(box.dest)), {{"bytes", to_size(region.bytes())}}};
+    });
 }
 
 void zero_by_driver(const CommandQueue& queue, const Buffer& dest, std::size_t offset, std::size_t bytes) {
@@ -94,7 +98,9 @@ void zero_by_driver(const CommandQueue& queue, const Buffer& dest, std::size_t o
     const auto command = [=](backend::CommandQueue& driver) { driver.zero(*block->driver, offset, bytes); };
     QueueState& state = Access::state(queue);
     if (RecordingState* recording = state.recording()) return recording->add(command, std::array<Argument, 1>{dest});
-    state.submit(std::array<Resource*, 1>{block}, command);
+    state.submit(std::array<Resource*, 1>{block}, command, [&] {
+        return Activity{"zero", "zero", {{"bytes", bytes}}};
+    });
 }
 
 /// The caller may free its memory once this has returned or thrown, so even half a copy is waited for.

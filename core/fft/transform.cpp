@@ -105,8 +105,11 @@ void follow_route(const FftTransform& fft, const FftRoute& route, const Array& s
     };
     Block* const work = scratch ? block(*scratch) : nullptr;
     const std::array<Resource*, 4> used{plan.get(), block(from.buffer()), block(to.buffer()), work};
-    Access::state(fft.queue).submit(std::span{used}.first(work != nullptr ? 4 : 3), [&](backend::CommandQueue& queue) {
+    const auto run = [&](backend::CommandQueue& queue) {
         plan->driver->run(queue, end(from), end(to), work != nullptr ? work->driver.get() : nullptr);
+    };
+    Access::state(fft.queue).submit(std::span{used}.first(work != nullptr ? 4 : 3), run, [&] {
+        return Activity{"fft", "fft", {{"shape", from.shape().to_string()}, {"bytes", from.bytes()}}};
     });
     if (route.copies_dest) fft.queue.copy(to, dest);
 }

@@ -2,6 +2,7 @@
 #include <yoke/queue.hpp>
 
 #include "backend/fail.hpp"
+#include "guard/guard.hpp"
 #include "launch/geometry.hpp"
 #include "memory/buffer_state.hpp"
 #include "program/program_state.hpp"
@@ -124,10 +125,7 @@ private:
         return {Value::Kind::local, nullptr, bytes};
     }
 
-    [[nodiscard]] std::string label(std::size_t index) const {
-        const std::string& name = kernel_.parameters[index].name();
-        return name.empty() ? fmt::format("argument {}", index + 1) : fmt::format("argument {} ({})", index + 1, name);
-    }
+    [[nodiscard]] std::string label(std::size_t index) const { return kernel_.parameters[index].label(index); }
 
     [[noreturn]] void reject(std::string_view why) const {
         fail("kernel {}: {} {}", kernel_.info.name, label(count_), why);
@@ -150,6 +148,13 @@ private:
     std::array<Resource*, backend::max_arguments> used_;
 };
 
+Activity activity_of(const LoadedKernel& kernel, const backend::Launch& launch) {
+    const auto text = [](const std::array<std::size_t, 3>& size) {
+        return fmt::format("{} x {} x {}", size[0], size[1], size[2]);
+    };
+    return {"kernel", kernel.info.name, {{"groups", text(launch.groups)}, {"local size", text(launch.local)}}};
+}
+
 }  // namespace
 
 void CommandQueue::launch(const Kernel& kernel, const Grid& grid, std::span<const Argument> arguments) const {
@@ -163,7 +168,14 @@ void CommandQueue::launch(const Kernel& kernel, const Grid& grid, std::span<cons
     if (launch.groups[0] == 0 || launch.groups[1] == 0 || launch.groups[2] == 0) return;
     launch.arguments = packed.values();
     if (RecordingState* recording = state_->recording()) return recording->add_launch(kernel, launch, arguments);
-    state_->submit(packed.used(), [&](backend::CommandQueue& queue) { queue.launch(*loaded.driver, launch); });
+    const auto submit = [&] {
+        state_->submit(
+            packed.used(), [&](backend::CommandQueue& queue) { queue.launch(*loaded.driver, launch); },
+            [&] { return activity_of(loaded, launch); });
+    };
+    if (context.guard() == nullptr) [[likely]]
+        return submit();
+    context.guard()->run({loaded, arguments}, state_->timeline()->queue(), submit);
 }
 
 }  // namespace yoke::inline v1

@@ -44,6 +44,11 @@ bool CheckedParameter::takes_array(DType type) const noexcept {
     return is_complex_of(type, *numeric_);
 }
 
+std::string CheckedParameter::label(std::size_t index) const {
+    const std::string number = "argument " + std::to_string(index + 1);
+    return declared_.name.empty() ? number : number + " (" + declared_.name + ")";
+}
+
 std::string CheckedParameter::describe() const {
     switch (declared_.kind) {
         case Kind::pointer: return numeric_ ? fmt::format("an array of {}", numeric_->element.name()) : "an array";

@@ -31,7 +31,8 @@ public:
     /// What it takes, as the object of "must be".
     [[nodiscard]] std::string describe() const;
 
-    [[nodiscard]] const std::string& name() const noexcept { return declared_.name; }
+    /// "argument 2 (out)" for the index 1, with the name if it is known.
+    [[nodiscard]] std::string label(std::size_t index) const;
 
 private:
     using Kind = backend::Parameter::Kind;

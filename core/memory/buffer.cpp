@@ -1,6 +1,7 @@
 #include <yoke/buffer.hpp>
 
 #include "backend/fail.hpp"
+#include "guard/guard.hpp"
 #include "memory/buffer_state.hpp"
 #include "memory/host_memory.hpp"
 #include "support/access.hpp"
@@ -38,7 +39,9 @@ BufferState::BufferState(std::shared_ptr<ContextState> context, std::size_t size
     : context_{std::move(context)}, pool_{&context_->pool(memory)}, size_{size}, memory_{memory} {
     require_support(context_->info(), memory);
     // Drivers refuse an empty allocation.
-    if (size != 0) block_ = pool_->acquire(size);
+    if (size == 0) return;
+    Guard* const guard = context_->guard();
+    block_ = guard != nullptr ? guard->acquire(memory, size) : pool_->acquire(size);
 }
 
 BufferState::BufferState(std::shared_ptr<ContextState> context, std::unique_ptr<Block> block, Memory memory)
@@ -111,7 +114,7 @@ Buffer::Buffer(const Context& context, std::size_t bytes, Memory memory)
                                     : std::make_shared<BufferState>(Access::shared(context), bytes, memory)} {
     if (memory != Memory::shared || bytes == 0) return;
     // Zeroed by the device, the pages start out where kernels want them.
-    const CommandQueue queue{context};
+    const CommandQueue queue{context, {.name = "new shared memory"}};
     queue.zero(*this);
     queue.finish();
 }

@@ -21,6 +21,14 @@ class ContextState;
 
 /// One allocation from the driver.
 struct Block : Resource {
+    /// In guard mode `driver` is only the part between the zones, until the next owner replaces it.
+    struct Zones {
+        DriverPtr<backend::Buffer> whole;
+        std::size_t inner_bytes = 0;
+        std::size_t serial = 0;
+    };
+
+    Zones zones;
     std::shared_ptr<void> owner;  ///< What must outlive memory that no pool allocated.
     DriverPtr<backend::Buffer> driver;
     std::size_t capacity = 0;

@@ -7,6 +7,7 @@
 #include "program/source.hpp"
 #include "support/access.hpp"
 #include "support/log.hpp"
+#include "trace/host_slice.hpp"
 
 #include <chrono>
 
@@ -42,10 +43,13 @@ std::optional<backend::Build> load_cached(ContextState& context, const DiskCache
 
 backend::Build build(ContextState& context, const GatheredSource& gathered) {
     const std::string& name = gathered.source.files.front().name;
+    HostSlice slice{"compile", "compile " + name};
     const DiskCache cache;
     const bool cacheable = cache.enabled() && gathered.complete;
     const std::string key = cache_key(gathered.source, context.info(), context.driver().compiler_identity());
-    if (std::optional<backend::Build> cached = cacheable ? load_cached(context, cache, key) : std::nullopt) {
+    std::optional<backend::Build> cached = cacheable ? load_cached(context, cache, key) : std::nullopt;
+    slice.note({"cached", cached.has_value()});
+    if (cached) {
         log(Level::debug, "{}: loaded from the cache", name);
         return std::move(*cached);
     }

@@ -1,6 +1,7 @@
 #include "recording/recording_state.hpp"
 
 #include "backend/fail.hpp"
+#include "guard/guard.hpp"
 #include "memory/buffer_state.hpp"
 #include "program/program_state.hpp"
 #include "runtime/queue_state.hpp"
@@ -46,6 +47,12 @@ backend::Commands launch_command(backend::Kernel& kernel, const backend::Launch&
     };
 }
 
+backend::Commands guarded(Guard& guard, GuardedLaunch launch, backend::Commands command) {
+    return [&guard, launch = std::move(launch), command = std::move(command)](backend::CommandQueue& queue) {
+        guard.run(launch, queue, [&] { command(queue); });
+    };
+}
+
 }  // namespace
 
 void RecordingState::Work::enqueue_each(backend::CommandQueue& queue) const {
@@ -69,13 +76,9 @@ void RecordingState::keep(const Texture& texture) {
 void RecordingState::add(backend::Commands command, std::span<const Argument> arguments) {
     if (work_->commands.size() == max_commands) fail("a recording can hold at most {} commands", max_commands);
     for (const Argument& argument : arguments) {
-        const void* value = Access::value(argument);
-        switch (Access::kind(argument)) {
-            case Access::ArgumentKind::array: keep(static_cast<const Array*>(value)->buffer()); break;
-            case Access::ArgumentKind::buffer: keep(*static_cast<const Buffer*>(value)); break;
-            case Access::ArgumentKind::texture: keep(*static_cast<const Texture*>(value)); break;
-            default: break;
-        }
+        if (const Buffer* buffer = Access::buffer(argument)) keep(*buffer);
+        if (Access::kind(argument) == Access::ArgumentKind::texture)
+            keep(*static_cast<const Texture*>(Access::value(argument)));
     }
     work_->commands.push_back(std::move(command));
 }
@@ -84,12 +87,15 @@ void RecordingState::add_launch(const Kernel& kernel, const backend::Launch& lau
                                 std::span<const Argument> arguments) {
     const std::shared_ptr<LoadedKernel>& loaded = Access::state(kernel).loaded;
     work_->kernels.insert(loaded);
-    add(context_->health().guard([&] { return launch_command(*loaded->driver, launch); }), arguments);
+    backend::Commands command = context_->health().guard([&] { return launch_command(*loaded->driver, launch); });
+    if (Guard* guard = context_->guard()) command = guarded(*guard, {*loaded, arguments}, std::move(command));
+    add(std::move(command), arguments);
 }
 
 void RecordingState::seal(backend::CommandQueue& queue) {
     seen_ = {};
-    if (work_->commands.empty()) return;
+    // A graph cannot stop for the checks of guard mode.
+    if (work_->commands.empty() || context_->guard() != nullptr) return;
     work_->graph = own(context_->health().guard(
         [&] { return queue.make_graph([&](backend::CommandQueue& capture) { work_->enqueue_each(capture); }); }));
 }
@@ -100,13 +106,16 @@ void RecordingState::replay(QueueState& queue) const {
     for (const Buffer& buffer : buffers_) {
         if (Access::state(buffer).host_turns() != 0) fail("the recording uses shared memory whose host access is open");
     }
-    queue.submit(used_, [&](backend::CommandQueue& driver) {
+    const auto enqueue = [&](backend::CommandQueue& driver) {
         if (work_->graph) {
             work_->graph->launch(driver);
         } else {
             work_->enqueue_each(driver);
         }
-    });
+    };
+    std::unique_lock<std::recursive_mutex> turn;
+    if (Guard* guard = context_->guard()) turn = guard->take_turn();
+    queue.submit(used_, enqueue, [&] { return Activity{"replay", "replay", {{"commands", work_->commands.size()}}}; });
 }
 
 }  // namespace yoke::inline v1::detail

@@ -1,7 +1,9 @@
 #include "runtime/context_state.hpp"
 
 #include "backend/fail.hpp"
+#include "guard/guard.hpp"
 #include "support/log.hpp"
+#include "trace/tracks.hpp"
 
 #include <algorithm>
 
@@ -11,6 +13,8 @@ ContextState::ContextState(DeviceState& device, void* native)
     : device_{device}, driver_{own(device.driver->create_context(native))} {
     for (const Memory memory : {Memory::device, Memory::shared, Memory::mapped, Memory::pinned})
         pools_.try_emplace(memory, *this, memory);
+    if (guard_mode_wanted()) guard_ = std::make_unique<Guard>(*this);
+    if (TraceFile* file = TraceFile::instance()) tracks_ = std::make_unique<Tracks>(*file, *driver_, info().name);
 }
 
 ContextState::~ContextState() {
@@ -53,9 +57,11 @@ void ContextState::drain() noexcept {
             log(Level::warn, "while waiting for a context's last work: {}", error.what());
         }
     }
+    if (tracks_) tracks_->flush();
 }
 
 void ContextState::collect() {
+    if (tracks_) tracks_->flush();
     graveyard_.collect();
     for (auto& [memory, pool] : pools_) pool.shed();
 }

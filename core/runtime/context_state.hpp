@@ -21,7 +21,9 @@
 
 namespace yoke::inline v1::detail {
 
+class Guard;
 struct LoadedKernel;
+class Tracks;
 
 /// Nothing that it owns may hold a handle to it, or it would never die.
 class ContextState {
@@ -38,6 +40,10 @@ public:
     [[nodiscard]] Graveyard& graveyard() noexcept { return graveyard_; }
     [[nodiscard]] FftPlans& fft_plans() noexcept { return fft_plans_; }
 
+    /// Null unless YOKE_CHECK, and YOKE_TRACE, ask for them.
+    [[nodiscard]] Guard* guard() const noexcept { return guard_.get(); }
+    [[nodiscard]] Tracks* tracks() const noexcept { return tracks_.get(); }
+
     /// Throws InvalidArgument for `Memory::host`.
     [[nodiscard]] Pool& pool(Memory memory);
 
@@ -49,7 +55,7 @@ public:
     /// Waits for the work on every queue. A failure is logged, as this runs in destructors.
     void drain() noexcept;
 
-    /// Frees what is dead and no longer used, and what the pools hold past their limits.
+    /// Frees what is dead and no longer used, and what the pools hold past their limits. Brings the trace up to date.
     void collect();
 
     /// Frees all that is dead, and the FFT plans, waiting for its work.
@@ -62,6 +68,8 @@ private:
     DeviceState& device_;
     Health health_;
     DriverPtr<backend::Context> driver_;
+    std::unique_ptr<Guard> guard_;
+    std::unique_ptr<Tracks> tracks_;
     std::mutex mutex_;
     std::vector<std::shared_ptr<Timeline>> timelines_;
     Graveyard graveyard_;

@@ -5,6 +5,8 @@
 #include "runtime/event_state.hpp"
 #include "runtime/queue_state.hpp"
 #include "support/access.hpp"
+#include "support/log.hpp"
+#include "trace/tracks.hpp"
 
 namespace yoke::inline v1 {
 
@@ -51,10 +53,21 @@ Context adopt_context(const Device& device, void* native) {
 }
 
 CommandQueue adopt_queue(const Context& context, void* native, const QueueOptions& options) {
-    auto queue =
-        adopt(context, [&](backend::Interop& interop) { return interop.adopt_queue(native, options.profiling); });
+    const auto adopt_with = [&](bool timed) {
+        return adopt(context, [&](backend::Interop& interop) { return interop.adopt_queue(native, timed); });
+    };
+    DriverPtr<backend::CommandQueue> queue = adopt_with(options.profiling);
+    std::shared_ptr<Track> track;
+    if (Tracks* tracks = Access::state(context).tracks()) {
+        try {
+            queue = adopt_with(true);
+            track = tracks->open(options.name);
+        } catch (const InvalidArgument& error) {
+            log(Level::warn, "an adopted queue is left out of the trace: {}", error.what());
+        }
+    }
     return Access::make<CommandQueue>(
-        std::make_shared<QueueState>(Access::shared(context), std::move(queue), options.profiling));
+        std::make_shared<QueueState>(Access::shared(context), std::move(queue), options.profiling, std::move(track)));
 }
 
 Event adopt_event(const Context& context, void* native) {

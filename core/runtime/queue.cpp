@@ -4,6 +4,7 @@
 #include "runtime/event_state.hpp"
 #include "runtime/queue_state.hpp"
 #include "support/access.hpp"
+#include "trace/tracks.hpp"
 
 namespace yoke::inline v1 {
 
@@ -11,15 +12,18 @@ using namespace detail;
 
 namespace {
 
-DriverPtr<backend::CommandQueue> create_queue(ContextState& context, bool profiling) {
-    return own(context.health().guard([&] { return context.driver().create_queue(profiling); }));
+std::shared_ptr<QueueState> open_queue(const std::shared_ptr<ContextState>& context, const QueueOptions& options) {
+    Tracks* const tracks = context->tracks();
+    const bool timed = options.profiling || tracks != nullptr;
+    auto queue = own(context->health().guard([&] { return context->driver().create_queue(timed); }));
+    return std::make_shared<QueueState>(context, std::move(queue), options.profiling,
+                                        tracks != nullptr ? tracks->open(options.name) : nullptr);
 }
 
 }  // namespace
 
 CommandQueue::CommandQueue(const Context& context, const QueueOptions& options)
-    : state_{std::make_shared<QueueState>(
-          Access::shared(context), create_queue(Access::state(context), options.profiling), options.profiling)} {}
+    : state_{open_queue(Access::shared(context), options)} {}
 
 Context CommandQueue::context() const noexcept {
     return Access::make<Context>(state_->context());
@@ -55,7 +59,7 @@ void CommandQueue::finish(Wait how) const {
     state_->context()->collect();
 }
 
-TuningQueue::TuningQueue(const Context& context) : CommandQueue{context, {.profiling = true}} {}
+TuningQueue::TuningQueue(const Context& context) : CommandQueue{context, {.profiling = true, .name = "tuning"}} {}
 
 void TuningQueue::start() const {
     Access::state<CommandQueue>(*this).start_measuring();

@@ -5,6 +5,7 @@
 #include "runtime/context_state.hpp"
 #include "runtime/resource.hpp"
 #include "runtime/timeline.hpp"
+#include "trace/trace_file.hpp"
 
 #include <atomic>
 #include <functional>
@@ -18,10 +19,13 @@
 namespace yoke::inline v1::detail {
 
 class RecordingState;
+class Track;
 
 class QueueState {
 public:
-    QueueState(std::shared_ptr<ContextState> context, DriverPtr<backend::CommandQueue> queue, bool profiling);
+    /// With a `track`, the driver's queue has times whether or not the user asked for `profiling`.
+    QueueState(std::shared_ptr<ContextState> context, DriverPtr<backend::CommandQueue> queue, bool profiling,
+               std::shared_ptr<Track> track);
     ~QueueState();
     QueueState(const QueueState&) = delete;
     QueueState& operator=(const QueueState&) = delete;
@@ -32,14 +36,15 @@ public:
 
     /// The one way onto the driver's queue: `enqueue(backend::CommandQueue&)` puts one command there, which uses
     /// `used`. A command that can be recorded goes to `recording()` instead, if there is one.
-    template <typename Enqueue>
-    void submit(std::span<Resource* const> used, const Enqueue& enqueue) {
-        require_not_recording("a call into a vendor's library, such as an FFT,");
+    /// `describe()` gives the command's Activity, and is called only for a trace.
+    template <typename Enqueue, typename Describe>
+    void submit(std::span<Resource* const> used, const Enqueue& enqueue, const Describe& describe) {
+        require_not_recording("a call into a vendor's library");
         context_->health().guard([&] {
             for (Resource* resource : used) resource->prepare_use(timeline_);
             try {
-                if (measuring_.load(std::memory_order_relaxed)) {
-                    enqueue_timed(std::cref(enqueue));
+                if (timed_.load(std::memory_order_relaxed)) {
+                    enqueue_timed(std::cref(enqueue), std::cref(describe));
                 } else {
                     enqueue(timeline_->queue());
                 }
@@ -72,7 +77,7 @@ private:
     using Interval = std::pair<DriverPtr<backend::Event>, DriverPtr<backend::Event>>;
 
     [[nodiscard]] RecordingState* this_threads_recording() const noexcept;
-    void enqueue_timed(const std::function<void(backend::CommandQueue&)>& enqueue);
+    void enqueue_timed(const backend::Commands& enqueue, const std::function<Activity()>& describe);
 
     void record_use(std::span<Resource* const> used) {
         for (Resource* resource : used) resource->record_use(timeline_);
@@ -82,8 +87,10 @@ private:
     std::shared_ptr<Timeline> timeline_;
     bool profiling_;
     std::atomic<int> recording_threads_ = 0;  // Spares an ordinary launch the thread-local lookup.
-    std::atomic<bool> measuring_ = false;
+    std::atomic<bool> timed_;                 // Whether there is a track or a measurement.
+    std::shared_ptr<Track> track_;
     std::mutex intervals_mutex_;
+    bool measuring_ = false;
     std::vector<Interval> intervals_;
 };
 

@@ -35,6 +35,12 @@ struct Access {
     static ArgumentKind kind(const Argument& argument) noexcept { return argument.kind_; }
     static DType type(const Argument& argument) noexcept { return argument.dtype_; }
     static const void* value(const Argument& argument) noexcept { return argument.value_; }
+
+    /// Null unless the argument is an array or a buffer.
+    static const Buffer* buffer(const Argument& argument) noexcept {
+        if (argument.kind_ == ArgumentKind::array) return &static_cast<const Array*>(argument.value_)->buffer();
+        return argument.kind_ == ArgumentKind::buffer ? static_cast<const Buffer*>(argument.value_) : nullptr;
+    }
 };
 
 }  // namespace yoke::inline v1::detail

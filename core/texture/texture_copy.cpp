@@ -37,7 +37,11 @@ void copy_part(const CommandQueue& queue, const Texture& texture, const Array& p
     if (RecordingState* recording = Access::state(queue).recording()) {
         recording->add(command, std::array<Argument, 2>{texture, scratch});
     } else {
-        Access::state(queue).submit(std::array<Resource*, 2>{&image, &block}, command);
+        Access::state(queue).submit(std::array<Resource*, 2>{&image, &block}, command, [&] {
+            return Activity{"copy",
+                            copy.to_image ? "copy device to texture" : "copy texture to device",
+                            {{"bytes", dense.bytes()}}};
+        });
     }
     if (!copy.to_image) queue.copy(dense, part);
 }

@@ -4,6 +4,7 @@
 #include "backend/fail.hpp"
 #include "search/searcher.hpp"
 #include "support/log.hpp"
+#include "trace/host_slice.hpp"
 #include "tuning/journal.hpp"
 #include "tuning/rig.hpp"
 
@@ -81,6 +82,7 @@ public:
     Tuner& operator=(const Tuner&) = delete;
 
     TuningResult run() {
+        HostSlice slice{"tuning", "tune " + problem_.name};
         resume();
         while (spent() < 1) {
             std::vector<Config> batch = next_batch();
@@ -90,6 +92,8 @@ public:
         TuningResult result = final_round();
         journal_.record_winner(result.best, result.seconds);
         log(Level::info, "tuned {}: {}", problem_.name, result.best.to_string());
+        slice.note({"best", result.best.to_string()});
+        slice.note({"trials", trials_.size()});
         return result;
     }
 
@@ -211,6 +215,7 @@ private:
         const Config& config = candidate.trial.config;
         journal_.hold({&config, 1}, Journal::Stage::alone);
         report(stage, config);
+        HostSlice slice{"trial", config.to_string()};
         try {
             action();
         } catch (const DeviceLost& error) {
@@ -221,6 +226,7 @@ private:
         } catch (const std::exception& error) {
             candidate.reject(Status::launch_failed, error.what());
         }
+        slice.note({"status", std::string{to_string(candidate.trial.status)}});
     }
 
     void check(Candidate& candidate) {

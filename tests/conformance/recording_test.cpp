@@ -2,6 +2,7 @@
 #include "conformance/sources.hpp"
 
 #include <algorithm>
+#include <complex>
 #include <future>
 
 namespace {
@@ -126,6 +127,31 @@ DEVICE_TEST("a recording keeps its texture, and can fill it", "[recording][textu
         recording.replay(queue);
         CHECK(download(out) == std::vector(values.end() - 4, values.end()));
     }
+}
+
+DEVICE_TEST("fills and element-wise statements are recorded and replayed", "[recording][elementwise]") {
+    std::vector<std::uint32_t> expected = random.values<std::uint32_t>(1003);
+    const Words data = upload(expected);
+    const Words term = poisoned<std::uint32_t>(expected.size());
+    const Recording recording{queue, [&] {
+                                  yoke::fill(queue, term, 7U);
+                                  yoke::on(queue, data) = data * 3U + term;
+                              }};
+    CHECK(download(data) == expected);
+    for (int round = 0; round < 2; ++round) {
+        term.zero(queue);
+        recording.replay(queue);
+        for (std::uint32_t& value : expected) value = value * 3 + 7;
+        CHECK(download(data) == expected);
+    }
+}
+
+DEVICE_TEST("an FFT in a recording is refused, and leaves the queue usable", "[recording][fft]") {
+    const std::vector<std::complex<float>> values(16, 1.0F);
+    const auto signal = upload(values);
+    CHECK_FAILS(InvalidArgument, "an FFT cannot be recorded",
+                Recording{queue, [&] { yoke::fft(queue, signal, signal); }});
+    CHECK(download(signal) == values);
 }
 
 TEST_CASE_METHOD(Replaying, "threads record and replay on one queue at once", "[recording]") {

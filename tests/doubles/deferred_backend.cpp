@@ -34,7 +34,10 @@ public:
         if (counted_ > total_memory - allocated) fail<OutOfMemory>("the deferred device is full");
         allocated += counted_;
         bytes_ = std::make_shared<Bytes>(size, std::byte{0xcd});
+        first_ = {bytes_, bytes_->data()};
     }
+    Buffer(const Buffer& whole, std::size_t offset)
+        : memory_{whole.memory_}, bytes_{std::make_shared<Bytes>()}, first_{bytes_, whole.first_.get() + offset} {}
     ~Buffer() override {
         const std::scoped_lock lock{everything};
         allocated -= counted_;
@@ -42,14 +45,18 @@ public:
     }
 
     [[nodiscard]] std::byte* host() const noexcept override {
-        return memory_ == Memory::device ? nullptr : bytes_->data();
+        return memory_ == Memory::device ? nullptr : first_.get();
     }
-    [[nodiscard]] std::weak_ptr<Bytes> bytes() const { return bytes_; }
+    [[nodiscard]] std::unique_ptr<backend::Buffer> part(std::size_t offset, std::size_t /*bytes*/) override {
+        return std::make_unique<Buffer>(*this, offset);
+    }
+    [[nodiscard]] std::weak_ptr<std::byte> bytes() const { return first_; }
 
 private:
     Memory memory_;
-    std::size_t counted_;
-    std::shared_ptr<Bytes> bytes_;
+    std::size_t counted_ = 0;
+    std::shared_ptr<Bytes> bytes_;  // A part has none of its own.
+    std::shared_ptr<std::byte> first_;
 };
 
 struct Stream {
@@ -135,7 +142,7 @@ public:
         enqueue([name = std::weak_ptr{static_cast<Kernel&>(kernel).name},
                  bytes = launch.arguments[0].as<Buffer>().bytes(), items = launch.groups[0] * launch.local[0], value] {
             if (*alive(name) == "fault") fail<DeviceLost>("the deferred device faulted");
-            auto* values = reinterpret_cast<int*>(alive(bytes)->data());
+            auto* values = reinterpret_cast<int*>(alive(bytes).get());
             for (std::size_t i = 0; i < items; ++i) values[i] = *alive(name) == "add" ? values[i] + value : value;
         });
     }
@@ -150,7 +157,7 @@ public:
 private:
     static std::function<std::byte*()> address_of(const backend::CopyEnd& end) {
         if (end.buffer == nullptr) return [end] { return end.host + end.offset; };
-        return [end, bytes = static_cast<Buffer*>(end.buffer)->bytes()] { return alive(bytes)->data() + end.offset; };
+        return [end, bytes = static_cast<Buffer*>(end.buffer)->bytes()] { return alive(bytes).get() + end.offset; };
     }
 
     void enqueue(std::function<void()> command) {

@@ -1,5 +1,6 @@
 // Small programs for what a test cannot do in its own process: start, fork, fault and exit.
 #include "support/system.hpp"
+#include "support/traced_scenarios.hpp"
 
 #include <yoke/yoke.hpp>
 
@@ -10,7 +11,6 @@
 #include <cstdlib>
 #include <future>
 #include <iostream>
-#include <map>
 #include <optional>
 #include <thread>
 
@@ -178,19 +178,20 @@ int map_memory() {
 }  // namespace
 
 int main(int argc, char** argv) try {
-    const std::map<std::string, int (*)()> scenarios{{"compile-and-run", compile_and_run},
-                                                     {"choose-device", choose_device},
-                                                     {"list-backends", list_backends},
-                                                     {"exit-with-statics", exit_with_statics},
-                                                     {"exit-without-unwinding", exit_without_unwinding},
-                                                     {"drop-on-another-thread", drop_on_another_thread},
-                                                     {"fork-before-use", fork_before_use},
-                                                     {"fork-after-use", fork_after_use},
-                                                     {"overrun", overrun},
-                                                     {"exit-with-callback", exit_with_callback},
-                                                     {"fault", fault},
-                                                     {"count-staging-threads", count_staging_threads},
-                                                     {"map-memory", map_memory}};
+    test::Scenarios scenarios{{"compile-and-run", compile_and_run},
+                              {"choose-device", choose_device},
+                              {"list-backends", list_backends},
+                              {"exit-with-statics", exit_with_statics},
+                              {"exit-without-unwinding", exit_without_unwinding},
+                              {"drop-on-another-thread", drop_on_another_thread},
+                              {"fork-before-use", fork_before_use},
+                              {"fork-after-use", fork_after_use},
+                              {"overrun", overrun},
+                              {"exit-with-callback", exit_with_callback},
+                              {"fault", fault},
+                              {"count-staging-threads", count_staging_threads},
+                              {"map-memory", map_memory}};
+    scenarios.merge(test::traced_scenarios());
     if (std::getenv("FAKE_CUDA") != nullptr) dlopen(test::built("doubles/fake-cuda.so").c_str(), RTLD_NOW);
     return scenarios.at(argc == 2 ? argv[1] : "")();
 } catch (const yoke::NoDevice& error) {

@@ -18,6 +18,8 @@ int main(int argc, char** argv) {
     const test::ScopedVariable backend{"YOKE_BACKEND", std::nullopt};
     const test::ScopedVariable device{"YOKE_DEVICE", std::nullopt};
     const test::ScopedVariable pool{"YOKE_POOL", std::nullopt};
+    const test::ScopedVariable check{"YOKE_CHECK", std::nullopt};
+    const test::ScopedVariable trace{"YOKE_TRACE", std::nullopt};
     const test::ScopedVariable log{"YOKE_LOG", std::nullopt};
 
     // Once loaded, it answers to the real driver's name.

@@ -14,8 +14,11 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <sstream>
+#include <utility>
 
 namespace yoke::tool {
 namespace {
@@ -33,6 +36,17 @@ struct Ending {
     std::size_t trials = 0;
 };
 
+/// A worker would write over the trace of the one before it, so each but the first puts its process id in the name.
+std::vector<std::string> with_own_trace(std::vector<std::string> settings) {
+    static bool first = true;
+    const char* trace = std::getenv("YOKE_TRACE");
+    if (std::exchange(first, false) || trace == nullptr || *trace == '\0' || std::strstr(trace, "%p") != nullptr)
+        return settings;
+    std::filesystem::path path{trace};
+    settings.push_back("YOKE_TRACE=" + path.replace_extension(".%p" + path.extension().string()).string());
+    return settings;
+}
+
 class Supervisor {
 public:
     explicit Supervisor(double time_limit) : time_limit_{time_limit} {}
@@ -41,7 +55,7 @@ public:
         std::array<int, 2> ends{};
         if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
             throw Error{"cannot talk to a worker"};
-        const pid_t worker = start_self(arguments, settings, ends[1], heartbeat_descriptor);
+        const pid_t worker = start_self(arguments, with_own_trace(settings), ends[1], heartbeat_descriptor);
         close(ends[1]);
         Ending ending;
         listen(ends[0], ending);
