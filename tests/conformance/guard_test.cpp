@@ -71,7 +71,7 @@ TEST_CASE_METHOD(Guarding, "guard mode guards mapped memory", "[guard][mapped]")
     const yoke::MappedArray<float> in{context, {n}};
     const Floats out{context, {n}};
     in.host()(n - 1) = 2;
-    queue.launch(program.kernel("scale"), {{1}, {1}}, in, n - 1, 3.0F, out);
+    queue.launch(program.kernel("scale"), {{1}, {1}}, in.device(), n - 1, 3.0F, out);
     CHECK(out.get(queue)(n - 1) == 6);
 }
 
