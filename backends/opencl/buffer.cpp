@@ -73,13 +73,19 @@ class SubBuffer final : public Buffer {
 public:
     SubBuffer(cl::Buffer memory, Buffer& whole, std::size_t offset) noexcept
         : Buffer{std::move(memory), whole.host() != nullptr ? whole.host() + offset : nullptr, nullptr},
-          whole_{whole} {}
+          whole_{whole},
+          offset_{offset} {}
+
+    [[nodiscard]] backend::CopyEnd in_whole(const backend::CopyEnd& end) const noexcept override {
+        return {&whole_, nullptr, offset_ + end.offset, end.row_pitch, end.slice_pitch};
+    }
 
     void begin_host_access() override { whole_.begin_host_access(); }
     void end_host_access() override { whole_.end_host_access(); }
 
 private:
     Buffer& whole_;
+    std::size_t offset_;
 };
 
 /// Coarse-grained SVM, which is the host's only while it is mapped.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/buffer.hpp"
+#include "backend/queue.hpp"
 #include "opencl/api.hpp"
 
 #include <yoke/memory.hpp>
@@ -23,6 +24,10 @@ public:
     [[nodiscard]] std::byte* host() const noexcept override { return host_; }
     [[nodiscard]] std::unique_ptr<backend::Buffer> part(std::size_t offset, std::size_t bytes) override;
     [[nodiscard]] const cl::Buffer& handle() const noexcept { return memory_; }
+
+    /// The same byte in the buffer that this one is part of, if any. Only kernels get a sub-buffer, as PoCL 3.1
+    /// crashes on copying a box of one.
+    [[nodiscard]] virtual backend::CopyEnd in_whole(const backend::CopyEnd& end) const noexcept { return end; }
 
 private:
     cl::Buffer memory_;

@@ -14,6 +14,10 @@ const cl::Buffer& memory_of(const backend::CopyEnd& end) {
     return static_cast<const Buffer*>(end.buffer)->handle();
 }
 
+backend::CopyEnd in_whole(const backend::CopyEnd& end) noexcept {
+    return end.buffer != nullptr ? static_cast<const Buffer*>(end.buffer)->in_whole(end) : end;
+}
+
 bool has_room_for_padding(const backend::CopyEnd& end, const backend::Copy& copy) {
     return end.buffer == nullptr ||
            end.offset + copy.slices * end.slice_pitch <= query<std::size_t>(memory_of(end), CL_MEM_SIZE);
@@ -52,7 +56,8 @@ cl_int CommandQueue::copy_box(const backend::Copy& copy) const {
                                         dest.row_pitch, dest.slice_pitch);
 }
 
-void CommandQueue::copy(const backend::Copy& copy) {
+void CommandQueue::copy(const backend::Copy& asked) {
+    const backend::Copy copy{in_whole(asked.src), in_whole(asked.dest), asked.width, asked.rows, asked.slices};
     if (copy.flat()) return check(copy_flat(copy), "copying");
     if (has_room_for_padding(copy.src, copy) && has_room_for_padding(copy.dest, copy)) {
         return check(copy_box(copy), "copying a box");
@@ -79,25 +84,28 @@ void CommandQueue::copy(const backend::Copy& copy) {
 
 void CommandQueue::copy_image(backend::Image& image, backend::Buffer& dense, const backend::ImageCopy& copy) {
     cl_mem texels = static_cast<Image&>(image).memory();
-    cl_mem buffer = static_cast<Buffer&>(dense).handle()();
+    const backend::CopyEnd end = in_whole({&dense});
+    cl_mem buffer = memory_of(end)();
     const std::size_t* origin = copy.origin.data();
     const std::size_t* extent = copy.extent.data();
-    check(copy.to_image ? clEnqueueCopyBufferToImage(queue_(), buffer, texels, 0, origin, extent, 0, nullptr, nullptr)
-                        : clEnqueueCopyImageToBuffer(queue_(), texels, buffer, origin, extent, 0, 0, nullptr, nullptr),
+    check(copy.to_image
+              ? clEnqueueCopyBufferToImage(queue_(), buffer, texels, end.offset, origin, extent, 0, nullptr, nullptr)
+              : clEnqueueCopyImageToBuffer(queue_(), texels, buffer, origin, extent, end.offset, 0, nullptr, nullptr),
           "copying texels");
 }
 
 void CommandQueue::zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) {
+    const backend::CopyEnd start = in_whole({&buffer, nullptr, offset});
     const auto fill = [&](const auto& pattern, std::size_t begin, std::size_t end) {
         if (begin == end) return;
-        check(queue_.enqueueFillBuffer(static_cast<Buffer&>(buffer).handle(), pattern, begin, end - begin), "zeroing");
+        check(queue_.enqueueFillBuffer(memory_of(start), pattern, begin, end - begin), "zeroing");
     };
     // NVIDIA's driver fills seven times as fast with a 16-byte pattern, which needs both ends aligned.
     constexpr std::size_t wide = sizeof(cl_uint4);
-    const std::size_t end = offset + bytes;
-    const std::size_t aligned_begin = std::min((offset + wide - 1) / wide * wide, end);
+    const std::size_t end = start.offset + bytes;
+    const std::size_t aligned_begin = std::min((start.offset + wide - 1) / wide * wide, end);
     const std::size_t aligned_end = std::max(end / wide * wide, aligned_begin);
-    fill(cl_uchar{}, offset, aligned_begin);
+    fill(cl_uchar{}, start.offset, aligned_begin);
     fill(cl_uint4{}, aligned_begin, aligned_end);
     fill(cl_uchar{}, aligned_end, end);
 }

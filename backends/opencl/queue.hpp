@@ -14,7 +14,7 @@ public:
 
     [[nodiscard]] void* native() const noexcept override { return queue_(); }
     void copy_image(backend::Image& image, backend::Buffer& dense, const backend::ImageCopy& copy) override;
-    void copy(const backend::Copy& copy) override;
+    void copy(const backend::Copy& asked) override;
     void zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) override;
     void launch(backend::Kernel& kernel, const backend::Launch& launch) override;
     [[nodiscard]] std::unique_ptr<backend::Event> marker() override;
