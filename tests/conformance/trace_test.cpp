@@ -30,10 +30,10 @@ TEST_CASE_METHOD(Tracing, "a trace has each queue's commands, in order, with the
             "zero 4000, add, copy device to device 2000, copy device to host 4000, copy host to device 4000, replay");
     for (std::size_t i = 1; i < commands.size(); ++i) CHECK(commands[i].start >= commands[i - 1].end - 1e-8);
 
-    // This queue waited for the other.
+    // This queue waited for the other, whose kernel is long.
     const auto later = test::on_track(trace, "a \"b\"\\\n\uFFFD");
     REQUIRE(later.size() == 1);
-    CHECK(later[0].start >= commands.back().end - 1e-4);
+    CHECK(later[0].start >= commands.back().end - 1e-3);
 }
 
 TEST_CASE_METHOD(Tracing, "a trace puts device times on the host's clock", "[trace][process]") {

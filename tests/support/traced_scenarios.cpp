@@ -47,7 +47,7 @@ void every_command() {
     const yoke::DeviceArray<int> other{traced.context, {500}};
     const yoke::CommandQueue unused{traced.context, {.name = "unused"}};
     traced.values.zero(queue);
-    traced.launch(queue);
+    traced.launch(queue, 5'000'000);
     queue.copy(traced.values.view(yoke::Slice{500}), other);
     queue.copy(traced.values, pinned);
     queue.copy(pinned, traced.values);
