@@ -13,6 +13,7 @@ add_library(yoke_core OBJECT
     copy/transfer.cpp
     device/device.cpp device/plugins.cpp
     fft/fft.cpp fft/plans.cpp fft/route.cpp fft/transform.cpp
+    guard/guard.cpp
     launch/geometry.cpp launch/launch.cpp launch/parameter.cpp
     memory/buffer.cpp memory/host_access.cpp memory/host_memory.cpp memory/pool.cpp
     operation/dimension.cpp operation/graphviz.cpp operation/operation.cpp operation/sequence.cpp operation/slot.cpp
@@ -26,6 +27,7 @@ add_library(yoke_core OBJECT
     search/learner.cpp search/matrix.cpp search/search.cpp search/searcher.cpp search/space.cpp
     support/file.cpp support/hash.cpp support/log.cpp support/process.cpp support/text.cpp support/thread.cpp
     texture/texture.cpp texture/texture_copy.cpp
+    trace/device_clock.cpp trace/host_slice.cpp trace/trace_file.cpp trace/tracks.cpp
     tuning/autotune.cpp tuning/compare.cpp tuning/database.cpp tuning/encoding.cpp tuning/journal.cpp tuning/rig.cpp
     tuning/tuner.cpp tuning/tuning_store.cpp tuning/winners.cpp)
 target_include_directories(yoke_core PRIVATE . ${PROJECT_SOURCE_DIR}/include)

@@ -22,18 +22,20 @@ if(TARGET yoke_cuda_headers)
     target_link_options(fake-cuda PRIVATE LINKER:-soname,libcuda.so.1)
 endif()
 
-add_library(yoke_test_support STATIC support/runner.cpp support/system.cpp)
+add_library(yoke_test_support STATIC support/runner.cpp support/system.cpp support/trace.cpp)
 target_include_directories(yoke_test_support PUBLIC .)
-target_link_libraries(yoke_test_support PUBLIC yoke::yoke Catch2::Catch2 Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(yoke_test_support PUBLIC yoke::yoke Catch2::Catch2 Threads::Threads ${CMAKE_DL_LIBS}
+                      PRIVATE nlohmann_json::nlohmann_json)
 
-add_executable(yoke_scenarios support/scenarios.cpp)
+add_executable(yoke_scenarios support/scenarios.cpp support/traced_scenarios.cpp)
 target_link_libraries(yoke_scenarios PRIVATE yoke_test_support)
 
 add_executable(yoke_unit_tests
     unit/cache_test.cpp unit/command_test.cpp unit/devices_test.cpp unit/dimension_test.cpp unit/elementwise_test.cpp
-    unit/expression_test.cpp unit/lifetime_test.cpp unit/main.cpp unit/npy_test.cpp unit/nvrtc_test.cpp
-    unit/pool_test.cpp unit/recording_test.cpp unit/report_test.cpp unit/search_test.cpp unit/sequence_test.cpp
-    unit/slot_test.cpp unit/store_test.cpp unit/t1_test.cpp unit/types_test.cpp unit/view_test.cpp unit/worker_test.cpp)
+    unit/expression_test.cpp unit/guard_test.cpp unit/lifetime_test.cpp unit/main.cpp unit/npy_test.cpp
+    unit/nvrtc_test.cpp unit/pool_test.cpp unit/recording_test.cpp unit/report_test.cpp unit/search_test.cpp
+    unit/sequence_test.cpp unit/slot_test.cpp unit/store_test.cpp unit/t1_test.cpp unit/trace_test.cpp
+    unit/types_test.cpp unit/view_test.cpp unit/worker_test.cpp)
 target_link_libraries(yoke_unit_tests PRIVATE yoke_test_support yoke_tuning_files SQLite::SQLite3)
 # The search tests drive the strategy a step at a time, which the library does not export.
 target_sources(yoke_unit_tests PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/search/(enum|feat|gauss|hist|learn|matrix|searcher)>")
@@ -42,12 +44,12 @@ target_include_directories(yoke_unit_tests PRIVATE ../core)
 add_executable(yoke_conformance
     conformance/buffer_test.cpp conformance/compile_test.cpp conformance/copy_test.cpp
     conformance/device_headers_test.cpp conformance/dialect_test.cpp conformance/elementwise_layout_test.cpp
-    conformance/elementwise_test.cpp conformance/fft_test.cpp conformance/fill_test.cpp conformance/halo_test.cpp
-    conformance/host_visible_test.cpp conformance/interop_test.cpp conformance/launch_test.cpp conformance/main.cpp
-    conformance/native_test.cpp conformance/percentile_test.cpp conformance/queue_test.cpp
-    conformance/recording_test.cpp conformance/reduce_test.cpp conformance/rfi_flagger_test.cpp
-    conformance/sequence_test.cpp conformance/texture_test.cpp conformance/transpose_test.cpp
-    conformance/tuning_test.cpp)
+    conformance/elementwise_test.cpp conformance/fft_test.cpp conformance/fill_test.cpp conformance/guard_test.cpp
+    conformance/halo_test.cpp conformance/host_visible_test.cpp conformance/interop_test.cpp
+    conformance/launch_test.cpp conformance/main.cpp conformance/native_test.cpp conformance/percentile_test.cpp
+    conformance/queue_test.cpp conformance/recording_test.cpp conformance/reduce_test.cpp
+    conformance/rfi_flagger_test.cpp conformance/sequence_test.cpp conformance/texture_test.cpp
+    conformance/trace_test.cpp conformance/transpose_test.cpp conformance/tuning_test.cpp)
 target_link_libraries(yoke_conformance PRIVATE yoke_test_support rfi_flagging)
 # The copy tests ask the planner which path each case takes.
 target_sources(yoke_conformance PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/copy/(plan|region)>")
@@ -64,6 +66,8 @@ target_link_libraries(yoke_fuzz_targets PRIVATE yoke_tuning_files)
 add_test(NAME conformance COMMAND yoke_conformance)
 add_test(NAME conformance-coarse-svm COMMAND yoke_conformance [shared])
 set_tests_properties(conformance-coarse-svm PROPERTIES ENVIRONMENT YOKE_OPENCL_SVM=coarse)
+add_test(NAME conformance-guarded COMMAND yoke_conformance [simulated])
+set_tests_properties(conformance-guarded PROPERTIES ENVIRONMENT YOKE_CHECK=1)
 # Oclgrind sees races, overruns and missing flushes that PoCL hides. It is slow, so it gets the small tests.
 find_program(YOKE_OCLGRIND oclgrind)
 if(YOKE_OCLGRIND)

@@ -13,6 +13,11 @@ namespace rfi {
 namespace {
 
 constexpr int word_channels = 32;
+constexpr int most_held_channels = 32768;
+
+bool on_cpu(const yoke::CommandQueue& queue) {
+    return queue.context().device().info().kind == yoke::DeviceKind::cpu;
+}
 
 int divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
@@ -30,7 +35,7 @@ yoke::TuningProblem problem(const yoke::CommandQueue& queue, const char* name, s
                             yoke::Config key, const std::vector<Choice>& choices) {
     yoke::TuningProblem made{
         .name = name, .source = std::string{source}, .key = std::move(key), .default_config = yoke::Config{}};
-    const bool cpu = queue.context().device().info().kind == yoke::DeviceKind::cpu;
+    const bool cpu = on_cpu(queue);
     for (const Choice& choice : choices) {
         std::vector values{cpu ? choice.on_cpu : choice.usual};
         made.default_config->set(choice.name, values.front());
@@ -73,7 +78,8 @@ void Background::launch(const yoke::CommandQueue& on, const yoke::Kernel& kernel
 }
 
 Noise::Noise(const yoke::CommandQueue& queue, Extent extent)
-    : Step{queue, problem(queue, "noise", yoke::embedded::noise_kernel, {{"CHANNELS", extent.channels}},
+    : Step{queue, problem(queue, "noise", yoke::embedded::noise_kernel,
+                          {{"HELD", on_cpu(queue) || extent.channels > most_held_channels ? 0 : extent.channels}},
                           {{"GROUP", 1, noise_group(extent.channels), {64, 128, 256, 512, 1024}}})},
       extent_{extent} {
     add_slot<float>("src", {extent.baselines, extent.channels});
@@ -83,7 +89,7 @@ Noise::Noise(const yoke::CommandQueue& queue, Extent extent)
 void Noise::launch(const yoke::CommandQueue& on, const yoke::Kernel& kernel, const yoke::Config& config) const {
     const auto group = config.get<std::int64_t>("GROUP");
     on.launch(kernel, {{extent_.baselines * group}, {group}}, array("parameters"), array("src"), stride("src"),
-              array("dest"));
+              static_cast<std::uint32_t>(extent_.channels), array("dest"));
 }
 
 Threshold::Threshold(const yoke::CommandQueue& queue, Extent extent)

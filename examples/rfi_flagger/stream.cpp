@@ -16,9 +16,9 @@ yoke::Array columns(const yoke::Array& array, std::int64_t first, std::int64_t c
 }  // namespace
 
 Stream::Stream(const yoke::Context& context, Extent chunk, const Settings& settings, InputFlags input_flags)
-    : upload_{context},
-      compute_{context},
-      download_{context},
+    : upload_{context, {.name = "upload"}},
+      compute_{context, {.name = "compute"}},
+      download_{context, {.name = "download"}},
       chunk_{chunk},
       settings_{settings},
       input_flags_{input_flags} {

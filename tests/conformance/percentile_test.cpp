@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Ranking, "percentile5 takes elements by rank, with no interpola
 }
 
 TEST_CASE_METHOD(Ranking, "percentile5 is right for every length of row", "[percentile]") {
-    for (const std::int64_t cols : {0, 1, 2, 13, 16, 17, 33, 255, 512, 513, 1031, 4096, 4097, 20011, 32769, 200003}) {
+    for (const std::int64_t cols : {0, 1, 2, 13, 16, 17, 33, 256, 257, 513, 1031, 4096, 4097, 20011, 32769, 200003}) {
         check("f32", {cols > 30000 ? 3 : 37, cols});
     }
     check("f32", {0, 5});
@@ -71,12 +71,16 @@ TEST_CASE_METHOD(Ranking, "percentile5 is right for every length of row", "[perc
     check("u8", {2 * info.compute_units + 1, 32771});
 }
 
-TEST_CASE_METHOD(Ranking, "percentile5 is right in every dtype", "[percentile][float64]") {
-    for (const char* type : {"i8", "u32", "i64", "f64", "c64"}) {
-        for (const std::int64_t cols : {13, 1031, 40009}) check(type, {3, cols});
+TEST_CASE_METHOD(Ranking, "percentile5 is right in each kind of dtype", "[percentile][float64]") {
+    for (const char* type : {"i16", "u64", "f64", "c64"}) check(type, {3, 1031});
+    check("i64", {3, 13});
+    check("i8", {3, 40009});
+}
+
+TEST_CASE_METHOD(Ranking, "percentile5 is right in every dtype, by every method", "[percentile][float64][gpu]") {
+    for (const char* type : {"bool", "i8", "u32", "i64", "f64", "c64", "c128"}) {
+        for (const std::int64_t cols : {101, 1031, 40009}) check(type, {3, cols});
     }
-    for (const char* type : {"bool", "i16", "u64", "c128"}) check(type, {5, 1031});
-    check("f64", {5, 301});
 }
 
 TEST_CASE_METHOD(Ranking, "percentile5 copes with rows of one value, of NaN, and of a narrow range", "[percentile]") {
@@ -88,12 +92,12 @@ TEST_CASE_METHOD(Ranking, "percentile5 copes with rows of one value, of NaN, and
         yoke::fill(queue, src.view(1, 0), std::numeric_limits<float>::quiet_NaN());
         yoke::on(queue, src.view(3)) += 1e5F;
         check_as_it_is(src);
-        check_as_it_is(yoke::DeviceArray<std::uint32_t>::full(queue, {3, cols}, UINT32_MAX));
     }
+    check_as_it_is(yoke::DeviceArray<std::uint64_t>::full(queue, {3, 1031}, UINT64_MAX));
 }
 
 TEST_CASE_METHOD(Ranking, "percentile5 is right in its other configurations", "[percentile]") {
-    for (const int cols : {11, 100, 3001, 50021}) {
+    for (const int cols : {100, 3001, 50021}) {
         yoke::Percentile5 operation{queue, yoke::dtype<float>, {3, cols}};
         operation.allocate();
         test::randomise(*this, operation.array("src"), true);

@@ -103,7 +103,17 @@ TEST_CASE_METHOD(Flagging, "the flagger equals its reference, in chunks, at the 
     for (const int chunk : {301, 37}) CHECK(check(vis, chunk) > 1000);
     CHECK(check(vis, 130, {}, sparse_flags({1031})) > 1000);
     CHECK(check(vis, 130, {.sigmas = 5}, sparse_flags(vis.shape())) > 1000);
-    for (const int width : {1, 7, 35}) CHECK((check(vis, 301, {.width = width}) > 0) == (width > 1));
+    CHECK(check(vis, 301, {.width = 35}) > 1000);
+}
+
+TEST_CASE_METHOD(Flagging, "the flagger equals its reference at every kind of width", "[rfi][gpu]") {
+    for (const int width : {1, 3, 7, 9, 31, rfi::max_width}) {
+        CHECK((check(simulated(1031, 131), 131, {.width = width}, sparse_flags({1031})) > 0) == (width > 1));
+    }
+}
+
+TEST_CASE_METHOD(Flagging, "the flagger equals its reference for a few baselines that are much flagged", "[rfi]") {
+    for (const int baselines : {1, 2, 20}) CHECK(check(simulated(75, baselines), baselines, {.sigmas = 1}) > 0);
 }
 
 TEST_CASE_METHOD(Flagging, "the flagger copes with fewer channels than its window, and with very many", "[rfi]") {
