@@ -5,7 +5,7 @@
 namespace rfi {
 namespace {
 
-// The kernels count a chunk's words of flags in 32 bits.
+// The kernels count a chunk's blocks of flags in 32 bits.
 constexpr std::int64_t max_padded_samples = std::int64_t{1} << 36;
 
 void check(Extent extent, int width) {
@@ -30,6 +30,7 @@ Flagger::Flagger(const yoke::CommandQueue& queue, Extent extent, int width, Inpu
     connect("vis", {"background:src"});
     if (input_flags != InputFlags::none) connect("input_flags", {"background:input_flags"});
     connect("deviations", {"background:dest", "noise:src", "threshold:src"});
+    connect("peaks", {"background:peaks", "threshold:peaks"});
     connect("noises", {"noise:dest", "threshold:noise"});
     connect("packed", {"threshold:dest", "unpack:src"});
     connect("flags", {"unpack:dest"});

@@ -1,5 +1,6 @@
 #include "step.hpp"
 
+#include "embedded/medians_kernel.hpp"
 #include "embedded/parameters_kernel.hpp"
 
 namespace rfi {
@@ -38,7 +39,8 @@ yoke::Kernel Step::build(const yoke::Config& config) const {
         yoke::CompileOptions options{
             .name = entry_ + ".kernel",
             .defines = config.defines(),
-            .includes = {{"parameters.kernel", std::string{yoke::embedded::parameters_kernel}}}};
+            .includes = {{"medians.kernel", std::string{yoke::embedded::medians_kernel}},
+                         {"parameters.kernel", std::string{yoke::embedded::parameters_kernel}}}};
         options.defines.merge(problem_.key.defines());
         return context.compile(problem_.source, options).kernel(entry_);
     });

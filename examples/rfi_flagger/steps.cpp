@@ -12,7 +12,7 @@
 namespace rfi {
 namespace {
 
-constexpr int word_channels = 32;
+constexpr int block_channels = 8;
 constexpr int most_held_channels = 32768;
 
 bool on_cpu(const yoke::CommandQueue& queue) {
@@ -21,6 +21,11 @@ bool on_cpu(const yoke::CommandQueue& queue) {
 
 int divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
+}
+
+/// Channels that kernels can read and write four at a time.
+yoke::Dimension in_fours(int channels) {
+    return {channels, {.alignment = 4}};
 }
 
 /// A parameter's default, and the others that a GPU tries. A CPU has its own, and nothing to choose.
@@ -47,7 +52,7 @@ yoke::TuningProblem problem(const yoke::CommandQueue& queue, const char* name, s
 
 /// Leaves each work-item about 40 channels to hold.
 int noise_group(int channels) {
-    return static_cast<int>(std::clamp(std::bit_ceil(static_cast<unsigned>(channels / 40)), 64U, 256U));
+    return static_cast<int>(std::clamp(std::bit_ceil(static_cast<unsigned>(channels / 40)), 64U, 512U));
 }
 
 }  // namespace
@@ -55,14 +60,15 @@ int noise_group(int channels) {
 Background::Background(const yoke::CommandQueue& queue, Extent extent, int width, InputFlags input_flags)
     : Step{queue, problem(queue, "background", yoke::embedded::background_kernel,
                           {{"WIDTH", width}, {"INPUT_FLAGS", static_cast<int>(input_flags)}},
-                          {{"GROUP", 32, 128, {64, 256}}, {"TILES", 8, 4, {2, 8, 16}}})},
+                          {{"GROUP", 32, 64, {128}}, {"TILES", 8, 8, {4, 16}}})},
       extent_{extent},
       input_flags_{input_flags} {
     add_slot<std::complex<float>>("src", {extent.channels, extent.baselines});
     if (input_flags == InputFlags::per_channel) add_slot<std::uint8_t>("input_flags", {extent.channels});
     if (input_flags == InputFlags::per_sample)
         add_slot<std::uint8_t>("input_flags", {extent.channels, extent.baselines});
-    add_slot<float>("dest", {extent.baselines, extent.channels});
+    add_slot<float>("dest", {extent.baselines, in_fours(extent.channels)});
+    add_slot<float>("peaks", {divide_up(extent.channels, block_channels), extent.baselines});
 }
 
 void Background::launch(const yoke::CommandQueue& on, const yoke::Kernel& kernel, const yoke::Config& config) const {
@@ -71,7 +77,8 @@ void Background::launch(const yoke::CommandQueue& on, const yoke::Kernel& kernel
     const std::int64_t down = divide_up(extent_.channels, 32 * config.get<int>("TILES"));
     const auto launch_with = [&](const auto& flags, std::uint32_t flags_stride) {
         on.launch(kernel, {{down * across * group}, {group}}, array("parameters"), array("src"), stride("src"), flags,
-                  flags_stride, array("dest"), stride("dest"), extent_.channels, across);
+                  flags_stride, array("dest"), stride("dest"), array("peaks"), stride("peaks"), extent_.channels,
+                  across);
     };
     if (input_flags_ == InputFlags::none) return launch_with(nullptr, 0);
     launch_with(array("input_flags"), stride("input_flags"));
@@ -80,7 +87,7 @@ void Background::launch(const yoke::CommandQueue& on, const yoke::Kernel& kernel
 Noise::Noise(const yoke::CommandQueue& queue, Extent extent)
     : Step{queue, problem(queue, "noise", yoke::embedded::noise_kernel,
                           {{"HELD", on_cpu(queue) || extent.channels > most_held_channels ? 0 : extent.channels}},
-                          {{"GROUP", 1, noise_group(extent.channels), {64, 128, 256, 512, 1024}}})},
+                          {{"GROUP", 1, noise_group(extent.channels), {256, 512}}})},
       extent_{extent} {
     add_slot<float>("src", {extent.baselines, extent.channels});
     add_slot<float>("dest", {extent.baselines});
@@ -93,33 +100,37 @@ void Noise::launch(const yoke::CommandQueue& on, const yoke::Kernel& kernel, con
 }
 
 Threshold::Threshold(const yoke::CommandQueue& queue, Extent extent)
-    : Step{queue,
-           problem(queue, "threshold", yoke::embedded::threshold_kernel, {}, {{"GROUP", 32, 128, {32, 64, 256}}})},
+    : Step{queue, problem(queue, "threshold", yoke::embedded::threshold_kernel, {},
+                          {{"GROUP", 32, 128, {64}}, {"BLOCKS", 16, 16, {8, 28}}})},
       extent_{extent} {
-    add_slot<float>("src", {extent.baselines, yoke::Dimension{extent.channels, {.alignment = word_channels}}});
+    const int blocks = divide_up(extent.channels, block_channels);
+    const yoke::Dimension baselines{extent.baselines};
+    add_slot<float>("src", {extent.baselines, in_fours(extent.channels)});
+    add_slot<float>("peaks", {blocks, baselines});
     add_slot<float>("noise", {extent.baselines});
-    add_slot<std::uint32_t>("dest", {divide_up(extent.channels, word_channels), extent.baselines});
+    add_slot<std::uint8_t>("dest", {blocks, baselines});
 }
 
 void Threshold::launch(const yoke::CommandQueue& on, const yoke::Kernel& kernel, const yoke::Config& config) const {
-    const std::uint32_t words = stride("src") / word_channels;
-    on.launch(kernel, yoke::cover({std::int64_t{extent_.baselines} * words}, {config.get<int>("GROUP")}),
-              array("parameters"), array("src"), words, array("noise"), array("dest"), stride("dest"),
-              extent_.channels);
+    const int group = config.get<int>("GROUP");
+    const auto across = static_cast<std::uint32_t>(divide_up(extent_.baselines, group));
+    const std::int64_t down = divide_up(extent_.channels, block_channels * config.get<int>("BLOCKS"));
+    on.launch(kernel, {{down * across * group}, {group}}, array("parameters"), array("src"), stride("src") / 4,
+              array("peaks"), array("noise"), array("dest"), stride("dest"), extent_.channels, across);
 }
 
 Unpack::Unpack(const yoke::CommandQueue& queue, Extent extent)
-    : Step{queue, problem(queue, "unpack", yoke::embedded::unpack_kernel, {}, {{"GROUP", 32, 128, {64, 256}}})},
+    : Step{queue, problem(queue, "unpack", yoke::embedded::unpack_kernel, {}, {{"GROUP", 32, 128, {256}}})},
       extent_{extent} {
-    const yoke::Dimension baselines{extent.baselines, {.alignment = 4}};
-    add_slot<std::uint32_t>("src", {divide_up(extent.channels, word_channels), baselines});
+    const yoke::Dimension baselines{extent.baselines, {.alignment = 16}};
+    add_slot<std::uint8_t>("src", {divide_up(extent.channels, block_channels), baselines});
     add_slot<std::uint8_t>("dest", {extent.channels, baselines});
 }
 
 void Unpack::launch(const yoke::CommandQueue& on, const yoke::Kernel& kernel, const yoke::Config& config) const {
-    const std::uint32_t fours = stride("src") / 4;
-    on.launch(kernel, yoke::cover({array("src").shape()[0] * fours}, {config.get<int>("GROUP")}), array("parameters"),
-              array("src"), array("dest"), fours, extent_.channels);
+    const std::uint32_t sixteens = stride("src") / 16;
+    on.launch(kernel, yoke::cover({array("src").shape()[0] * sixteens}, {config.get<int>("GROUP")}),
+              array("parameters"), array("src").buffer(), array("dest").buffer(), sixteens, extent_.channels);
 }
 
 }  // namespace rfi

@@ -1,4 +1,4 @@
-// The flagger's four steps. Between the first and the last, a baseline's channels lie side by side.
+// The flagger's four steps. The deviations are baselines x channels, and the other arrays the other way round.
 #pragma once
 
 #include "settings.hpp"
@@ -11,7 +11,7 @@ struct Extent {
     int baselines = 0;
 };
 
-/// From the visibilities "src", and perhaps "input_flags", to the deviations "dest".
+/// From the visibilities "src", and perhaps "input_flags", to the deviations "dest", and the "peaks" of each eight.
 class Background final : public Step {
 public:
     Background(const yoke::CommandQueue& queue, Extent extent, int width, InputFlags input_flags);
@@ -34,7 +34,7 @@ private:
     Extent extent_;
 };
 
-/// From the deviations "src" and "noise" to "dest", which has a word of flags for each 32 channels of each baseline.
+/// From the deviations "src", "peaks" and "noise" to "dest", which has a byte of flags for each eight channels.
 class Threshold final : public Step {
 public:
     Threshold(const yoke::CommandQueue& queue, Extent extent);
@@ -45,7 +45,7 @@ private:
     Extent extent_;
 };
 
-/// From those words, "src", to a byte for each sample, "dest".
+/// From those bytes, "src", to a byte for each sample, "dest".
 class Unpack final : public Step {
 public:
     Unpack(const yoke::CommandQueue& queue, Extent extent);

@@ -77,7 +77,9 @@ public:
                       source<embedded::summary_kernel, embedded::summary_sort_kernel>(), src, dest} {}
 
     /// Past this the network costs more than selection does.
-    static std::int64_t longest(const DeviceInfo& device) { return std::max<std::int64_t>(8 * sub_group_size(device), 16); }
+    static std::int64_t longest(const DeviceInfo& device) {
+        return std::max<std::int64_t>(8 * sub_group_size(device), 16);
+    }
 
 private:
     [[nodiscard]] std::int64_t length_class() const override { return power_of_two_above(cols()); }
@@ -122,7 +124,9 @@ private:
         return divide_up(cols(), class_width()) * class_width();
     }
 
-    [[nodiscard]] std::int64_t class_width() const { return std::max<std::int64_t>(power_of_two_above(cols()) / 8, 32); }
+    [[nodiscard]] std::int64_t class_width() const {
+        return std::max<std::int64_t>(power_of_two_above(cols()) / 8, 32);
+    }
 
     [[nodiscard]] std::vector<Config> configs() const override {
         std::vector<Config> found;
@@ -134,18 +138,21 @@ private:
             add(16, 4, false);
             return found;
         }
-        for (const std::int64_t wanted : {max_items(), max_items() / 2, 2 * max_items()}) {
+        // A large work-group waits long at its barriers, so past this it is quicker to read the row again.
+        if (length_class() > 256 * max_items()) add(length_class() > 16384 ? 512 : 256, 8, false);
+        for (const std::int64_t wanted : {max_items(), max_items() / 2}) {
             const std::int64_t group =
                 std::max<std::int64_t>(power_of_two_above(divide_up(length_class(), wanted)), 32);
             if (cols() <= longest_held && group <= largest_group()) add(group, divide_up(length_class(), group), true);
         }
-        for (const std::int64_t group : {512, 256, 1024}) add(group, 8, false);
+        for (const std::int64_t group : {256, 512, 1024}) add(group, 8, false);
         return found;
     }
 
     [[nodiscard]] Kernel build(const Config& config) const override {
         const std::int64_t sure = (length_class() - class_width()) / config.get<int>("GROUP");
-        return compile_summary("summary_select", embedded::summary_select_kernel, config, {{"RANK_COUNT", 3}, {"SURE", sure}});
+        return compile_summary("summary_select", embedded::summary_select_kernel, config,
+                               {{"RANK_COUNT", 3}, {"SURE", sure}});
     }
 
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
@@ -175,8 +182,7 @@ private:
     }
 
     [[nodiscard]] Kernel build(const Config& config) const override {
-        return compile_summary("summary_spread", embedded::summary_spread_kernel, config,
-                               {{"RANK_COUNT", 5}});
+        return compile_summary("summary_spread", embedded::summary_spread_kernel, config, {{"RANK_COUNT", 5}});
     }
 
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {

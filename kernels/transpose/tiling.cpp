@@ -73,24 +73,27 @@ bool TransposeShape::is_valid(const Tiling& tiling) const {
 Tiling TransposeShape::thin_tiling() const {
     const std::int64_t side = power_of_two_above(std::min(rows_, cols_));
     const std::int64_t length = std::min<std::int64_t>(16384 / element_, 8192) / side;
-    return {rows_ <= cols_ ? side : length, rows_ <= cols_ ? length : side, 1, 256};
+    const std::int64_t pack = std::clamp<std::int64_t>(4 / element_, 1, std::min(row_alignment_, side));
+    return {rows_ <= cols_ ? side : length, rows_ <= cols_ ? length : side, pack, 256};
 }
 
-/// Within a percent or two of the best on an H100, on both backends.
+/// Within a percent or two of the best on Hopper GPUs, on both backends.
 Tiling TransposeShape::wide_tiling() const {
     const bool aligned = overlap_ == 0 && row_alignment_ * element_ >= 4;
     switch (element_) {
         case 1: return aligned ? Tiling{64, 256, 4, 256} : Tiling{256, 128, 8, 256, sector_bytes};
         case 2: return aligned ? Tiling{64, 128, 2, 512} : Tiling{128, 64, 4, 512, sector_bytes / 2};
-        case 4: return {64, cols_ < 1024 ? 64 : 128, 1, 256, overlap_};
-        case 8: return {64, 64, 1, 256, overlap_};
+        case 4:
+            if (overlap_ == 0 && row_alignment_ >= 4) return {64, 64, 4, 256};
+            return {64, cols_ < 1024 ? 64 : 128, 1, 256, overlap_};
+        case 8: return {32, 64, 1, 512, overlap_};
         default: return {32, 32, 1, 512, overlap_};
     }
 }
 
 Tiling TransposeShape::in_place_tiling() const {
-    const std::int64_t pack = std::clamp<std::int64_t>(4 / element_, 1, row_alignment_);
-    const std::int64_t side = element_ >= 8 ? 32 : (pack == 4 ? 128 : 64);
+    const std::int64_t pack = std::clamp<std::int64_t>(std::min<std::int64_t>(8 / element_, 4), 1, row_alignment_);
+    const std::int64_t side = element_ >= 8 ? 32 : (element_ == 1 && pack == 4 ? 128 : 64);
     return {side, side, pack, 256};
 }
 

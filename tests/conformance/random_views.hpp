@@ -81,7 +81,8 @@ private:
             indices_.insert(indices_.begin(), yoke::new_axis);
             return;
         }
-        const std::int64_t step = plain || random.one_in(2) ? 1 : random.pick<std::int64_t>({-1, -1, 2, -2, 3});
+        const std::int64_t step =
+            plain || count == 0 || random.one_in(2) ? 1 : random.pick<std::int64_t>({-1, -1, 2, -2, 3});
         const auto margin = [&] {
             return random.one_in(2 + static_cast<int>(shape_.size()) / 3) ? random.between(1, 3) : 0;
         };
@@ -90,7 +91,7 @@ private:
         const std::int64_t extent = high + 1 + margin();
         const std::int64_t start = step > 0 ? low : high;
         const std::int64_t stop = step > 0 ? high + 1 : low - 1;
-        yoke::Slice slice{random.one_in(2) ? start : start - extent, stop, step};
+        yoke::Slice slice{count == 0 || random.one_in(2) ? start : start - extent, stop, step};
         if (stop == -1 || (stop == extent && random.one_in(2))) slice.stop.reset();
         strides_[axis] = step * span_;
         add_axis(extent, start, slice);

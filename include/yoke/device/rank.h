@@ -240,55 +240,58 @@ DEVICE_FN void yoke_compare_listed(LOCAL RankScratch* scratch, const yoke_search
     }
 }
 
-// It never falls as the value grows, and is the last for NaN.
-DEVICE_FN uint yoke_bin(RANK_TYPE value, float low, float scale) {
-    return (uint)fmax(fmin(((float)value - low) * scale, YOKE_BINS - 1.0f), 0.0f);
+// It never falls as the value grows, and is the last for NaN. Adding 2^23 rounds it into the low bits, and the clamp to
+// 0..1 is free on a GPU, so that none of it needs the integer units.
+DEVICE_FN uint yoke_bin(RANK_TYPE value, float high, float scale) {
+    const float depth = fmin(fmax((high - (float)value) * scale, 0.0f), 1.0f);
+    return as_uint(fma(depth, 1.0f - YOKE_BINS, 0x1p23f + (YOKE_BINS - 1))) - as_uint(0x1p23f);
 }
 
 // The two zeros are equal as values, but not as keys.
 DEVICE_FN RANK_KEY yoke_key_beside(RANK_TYPE value, RANK_TYPE zero) { return yoke_key(value == 0 ? zero : value); }
 
-#define YOKE_COUNT_BIN(value) yoke_increment(yoke_scratch->counts + yoke_bin(value, yoke_low, yoke_scale))
-#define YOKE_LIST_BIN(value) yoke_list(yoke_scratch, &yoke_state, yoke_bin(value, yoke_low, yoke_scale), value)
+#define YOKE_COUNT_BIN(value) yoke_increment(yoke_scratch->counts + yoke_bin(value, yoke_high, yoke_scale))
+#define YOKE_LIST_BIN(value) yoke_list(yoke_scratch, &yoke_state, yoke_bin(value, yoke_high, yoke_scale), value)
 #define YOKE_COUNT_KEY(value) yoke_count(yoke_scratch, &yoke_state, yoke_key(value) - yoke_least)
 #define YOKE_LIST_KEY(value) yoke_list(yoke_scratch, &yoke_state, yoke_key(value) - yoke_least, value)
 
 // Sets `results[r]` to the value that has `ranks[r]` others before it, or to NaN if there are no values.
-#define SELECT_RANKS(scratch, FOR_EACH, survey, ranks, results)                                      \
-    do {                                                                                             \
-        LOCAL RankScratch* const yoke_scratch = scratch;                                             \
-        const RANK_KEY yoke_least = yoke_key_beside((survey).least, (RANK_TYPE)-0.0f);               \
-        const float yoke_low = (survey).low;                                                         \
-        const float yoke_scale = YOKE_BINS / ((survey).high - yoke_low);                             \
-        yoke_search yoke_state = yoke_start(YOKE_BINS - 1, ranks);                                   \
-        if (sizeof(RANK_TYPE) > 1 && yoke_scale > 0 && yoke_scale <= FLT_MAX) {                      \
-            yoke_clear(yoke_scratch, YOKE_BINS);                                                     \
-            FOR_EACH(YOKE_COUNT_BIN);                                                                \
-            yoke_narrow(yoke_scratch, &yoke_state);                                                  \
-        }                                                                                            \
-        bool yoke_listed = yoke_state.few;                                                           \
-        if (yoke_listed) {                                                                           \
-            FOR_EACH(YOKE_LIST_BIN);                                                                 \
-        } else {                                                                                     \
-            yoke_state = yoke_start(yoke_key_beside((survey).greatest, 0) - yoke_least, ranks);      \
-        }                                                                                            \
-        while (!yoke_state.few && yoke_state.unknown_bits != 0 && (survey).count != 0) {             \
-            yoke_clear(yoke_scratch, RANK_COUNT * YOKE_BINS);                                        \
-            FOR_EACH(YOKE_COUNT_KEY);                                                                \
-            yoke_narrow(yoke_scratch, &yoke_state);                                                  \
-        }                                                                                            \
-        if (!yoke_listed && yoke_state.few) {                                                        \
-            FOR_EACH(YOKE_LIST_KEY);                                                                 \
-            yoke_listed = true;                                                                      \
-        }                                                                                            \
-        BARRIER();                                                                                   \
-        if (yoke_listed) yoke_compare_listed(yoke_scratch, &yoke_state);                             \
-        BARRIER();                                                                                   \
-        UNROLL                                                                                       \
-        for (uint yoke_r = 0; yoke_r < RANK_COUNT; ++yoke_r) {                                       \
-            (results)[yoke_r] =                                                                      \
+#define SELECT_RANKS(scratch, FOR_EACH, survey, ranks, results)                                                \
+    do {                                                                                                       \
+        LOCAL RankScratch* const yoke_scratch = scratch;                                                       \
+        const RANK_KEY yoke_least = yoke_key_beside((survey).least, (RANK_TYPE)-0.0f);                         \
+        const float yoke_high = (survey).high;                                                                 \
+        const float yoke_scale = 1 / (yoke_high - (survey).low);                                               \
+        yoke_search yoke_state = yoke_start(YOKE_BINS - 1, ranks);                                             \
+        if (sizeof(RANK_TYPE) > 1 && yoke_scale > 0 && yoke_scale <= FLT_MAX) {                                \
+            yoke_clear(yoke_scratch, YOKE_BINS);                                                               \
+            FOR_EACH(YOKE_COUNT_BIN);                                                                          \
+            yoke_narrow(yoke_scratch, &yoke_state);                                                            \
+        }                                                                                                      \
+        bool yoke_listed = yoke_state.few;                                                                     \
+        if (yoke_listed) {                                                                                     \
+            yoke_state.known_mask = ~(RANK_KEY)0; /* As it is already, which the compiler cannot tell. */      \
+            FOR_EACH(YOKE_LIST_BIN);                                                                           \
+        } else {                                                                                               \
+            yoke_state = yoke_start(yoke_key_beside((survey).greatest, 0) - yoke_least, ranks);                \
+        }                                                                                                      \
+        while (!yoke_state.few && yoke_state.unknown_bits != 0 && (survey).count != 0) {                       \
+            yoke_clear(yoke_scratch, RANK_COUNT * YOKE_BINS);                                                  \
+            FOR_EACH(YOKE_COUNT_KEY);                                                                          \
+            yoke_narrow(yoke_scratch, &yoke_state);                                                            \
+        }                                                                                                      \
+        if (!yoke_listed && yoke_state.few) {                                                                  \
+            FOR_EACH(YOKE_LIST_KEY);                                                                           \
+            yoke_listed = true;                                                                                \
+        }                                                                                                      \
+        BARRIER();                                                                                             \
+        if (yoke_listed) yoke_compare_listed(yoke_scratch, &yoke_state);                                       \
+        BARRIER();                                                                                             \
+        UNROLL                                                                                                 \
+        for (uint yoke_r = 0; yoke_r < RANK_COUNT; ++yoke_r) {                                                 \
+            (results)[yoke_r] =                                                                                \
                 yoke_listed ? yoke_scratch->found[yoke_r] : yoke_value(yoke_least + yoke_state.known[yoke_r]); \
-        }                                                                                            \
+        }                                                                                                      \
     } while (0)
 
 #endif
