@@ -56,7 +56,8 @@ void run(const Options& options) {
     const yoke::Context context{yoke::default_device()};
     const rfi::Flags flags{context, vis.shape()};
     if (vis.size() != 0) {
-        rfi::Stream stream{context, rfi::Stream::chunk_for(vis.shape()[0], vis.shape()[1]), options.settings, kind};
+        rfi::Stream stream{context, rfi::Stream::chunk_for(context.device().info(), vis.shape()[0], vis.shape()[1]),
+                           options.settings, kind};
         stream.tune(vis, input_flags);
         stream.run(vis, input_flags, flags);
     }

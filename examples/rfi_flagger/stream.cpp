@@ -6,7 +6,10 @@ namespace rfi {
 namespace {
 
 constexpr std::size_t chunks_in_flight = 3;
-constexpr std::int64_t chunk_samples = std::int64_t{10} << 20;
+// Each download in strips slows the upload beside it by about half a millisecond, so chunks are few and large.
+constexpr std::size_t most_chunk_samples = std::size_t{32} << 20U;
+// The three chunks take under a quarter of the device's memory.
+constexpr std::size_t memory_for_each_sample = 256;
 constexpr std::int64_t most_chunk_baselines = std::int64_t{1} << 18;
 
 yoke::Array columns(const yoke::Array& array, std::int64_t first, std::int64_t count) {
@@ -25,7 +28,9 @@ Stream::Stream(const yoke::Context& context, Extent chunk, const Settings& setti
     lanes_.emplace_back(compute_, chunk_, settings_.width, input_flags_);
 }
 
-Extent Stream::chunk_for(std::int64_t channels, std::int64_t baselines) {
+Extent Stream::chunk_for(const yoke::DeviceInfo& device, std::int64_t channels, std::int64_t baselines) {
+    const auto chunk_samples =
+        static_cast<std::int64_t>(std::min(most_chunk_samples, device.total_memory / memory_for_each_sample));
     std::int64_t count = std::clamp<std::int64_t>(chunk_samples / channels, 1, most_chunk_baselines);
     if (count > 128) count -= count % 128;
     return {static_cast<int>(std::min(channels, max_channels + 1)), static_cast<int>(std::min(count, baselines))};

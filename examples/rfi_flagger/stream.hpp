@@ -19,8 +19,8 @@ public:
     /// `chunk` is the extent of one. Throws as Flagger does.
     Stream(const yoke::Context& context, Extent chunk, const Settings& settings, InputFlags input_flags);
 
-    /// A chunk that is long enough to copy at full speed, and small enough to leave several of them.
-    static Extent chunk_for(std::int64_t channels, std::int64_t baselines);
+    /// A chunk that is large enough to copy at full speed, as far as the device has room. The array is not empty.
+    static Extent chunk_for(const yoke::DeviceInfo& device, std::int64_t channels, std::int64_t baselines);
 
     /// Tunes on the first chunk, unless winners are stored.
     void tune(const Visibilities& vis, const std::optional<Flags>& input_flags);

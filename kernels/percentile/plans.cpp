@@ -138,8 +138,8 @@ private:
             add(16, 4, false);
             return found;
         }
-        // A large work-group waits long at its barriers, so past this it is quicker to read the row again.
-        if (length_class() > 256 * max_items()) add(length_class() > 16384 ? 512 : 256, 8, false);
+        // From here on the registers that a row takes cost more than reading it again from the cache.
+        if (length_class() >= 4096) add(length_class() > 16384 ? 512 : 256, 8, false);
         for (const std::int64_t wanted : {max_items(), max_items() / 2}) {
             const std::int64_t group =
                 std::max<std::int64_t>(power_of_two_above(divide_up(length_class(), wanted)), 32);

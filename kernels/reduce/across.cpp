@@ -72,7 +72,7 @@ private:
             add(16, 4, 32, 8);
             return found;
         }
-        add(256, 32, 128, 16);
+        add(512, word >= 16 ? 16 : 32, 128, 64);
         for (const int group : {256, 512, 1024}) {
             for (const int width : {16, 32, 64}) {
                 for (const int bytes : {64, 128}) {
@@ -94,8 +94,11 @@ private:
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
         const auto get = [&](std::string_view name) { return config.get<std::int64_t>(name); };
         const std::int64_t round = get("HEIGHT") * get("ITEMS");
-        const Segments segments{runs_.along.extent, round * get("ROUNDS"), round};
         const std::int64_t blocks = divide_up(runs_.count(), get("WIDTH") * get("COLUMNS") * pack_);
+        // A few runs are cut shorter, until nearly every compute unit has two work-groups.
+        const std::int64_t wanted = divide_up(device().compute_units * 15 / 8, blocks);
+        const std::int64_t longest = std::clamp(divide_up(runs_.along.extent, wanted), round, round * get("ROUNDS"));
+        const Segments segments{runs_.along.extent, longest, round};
         const std::optional<Array>& weights = runs_.weights;
         const std::nullptr_t absent = nullptr;
         const auto launch = [&](const Array& totals, std::int64_t stride) {

@@ -35,8 +35,10 @@ Measurement on_device(Bench& bench, const rfi::Visibilities& vis, const std::str
 Measurement streamed(Bench& bench, const rfi::Visibilities& vis, const std::string& name) {
     const rfi::Flags flags{bench.context(), vis.shape()};
     std::fill_n(flags.data(), flags.size(), 0xff);
-    rfi::Stream stream{
-        bench.context(), rfi::Stream::chunk_for(vis.shape()[0], vis.shape()[1]), {}, rfi::InputFlags::none};
+    rfi::Stream stream{bench.context(),
+                       rfi::Stream::chunk_for(bench.device(), vis.shape()[0], vis.shape()[1]),
+                       {},
+                       rfi::InputFlags::none};
     const Work work{[&] { stream.run(vis, std::nullopt, flags); }, [] {}};
     work.enqueue();
     require_right_flags(vis, flags);
