@@ -27,6 +27,16 @@ target_include_directories(yoke_test_support PUBLIC .)
 target_link_libraries(yoke_test_support PUBLIC yoke::yoke Catch2::Catch2 Threads::Threads ${CMAKE_DL_LIBS}
                       PRIVATE nlohmann_json::nlohmann_json)
 
+include(Snippets.cmake)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+yoke_extract_snippets(${CMAKE_CURRENT_BINARY_DIR}/manual PAGES ${pages}
+                      USERS conformance/manual_test.cpp mpi/mpi_test.cpp support/readme.cpp)
+target_include_directories(yoke_test_support PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/manual)
+add_executable(yoke_readme support/readme.cpp)
+target_link_libraries(yoke_readme PRIVATE yoke_test_support)
+add_test(NAME readme COMMAND yoke_readme)
+set_tests_properties(readme PROPERTIES ENVIRONMENT YOKE_CACHE_MIB=0)
+
 add_executable(yoke_scenarios support/scenarios.cpp support/traced_scenarios.cpp)
 target_link_libraries(yoke_scenarios PRIVATE yoke_test_support)
 
@@ -46,10 +56,10 @@ add_executable(yoke_conformance
     conformance/device_headers_test.cpp conformance/dialect_test.cpp conformance/elementwise_layout_test.cpp
     conformance/elementwise_test.cpp conformance/fft_test.cpp conformance/fill_test.cpp conformance/guard_test.cpp
     conformance/halo_test.cpp conformance/host_visible_test.cpp conformance/interop_test.cpp
-    conformance/launch_test.cpp conformance/main.cpp conformance/native_test.cpp conformance/percentile_test.cpp
-    conformance/queue_test.cpp conformance/recording_test.cpp conformance/reduce_test.cpp
-    conformance/rfi_flagger_test.cpp conformance/sequence_test.cpp conformance/texture_test.cpp
-    conformance/trace_test.cpp conformance/transpose_test.cpp conformance/tuning_test.cpp)
+    conformance/launch_test.cpp conformance/main.cpp conformance/manual_test.cpp conformance/native_test.cpp
+    conformance/percentile_test.cpp conformance/queue_test.cpp conformance/recording_test.cpp
+    conformance/reduce_test.cpp conformance/rfi_flagger_test.cpp conformance/sequence_test.cpp
+    conformance/texture_test.cpp conformance/trace_test.cpp conformance/transpose_test.cpp conformance/tuning_test.cpp)
 target_link_libraries(yoke_conformance PRIVATE yoke_test_support rfi_flagging)
 # The copy tests ask the planner which path each case takes.
 target_sources(yoke_conformance PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/copy/(plan|region)>")

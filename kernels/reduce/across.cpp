@@ -11,6 +11,9 @@
 namespace yoke::inline v1::kernels {
 namespace {
 
+// Shorter ones would leave the next pass nearly as much to add.
+constexpr std::int64_t shortest_segment = 64;
+
 class AcrossPlan final : public Plan {
 public:
     AcrossPlan(const Context& context, Runs runs, Fold fold, Array dest)
@@ -97,7 +100,8 @@ private:
         const std::int64_t blocks = divide_up(runs_.count(), get("WIDTH") * get("COLUMNS") * pack_);
         // A few runs are cut shorter, until nearly every compute unit has two work-groups.
         const std::int64_t wanted = divide_up(device().compute_units * 15 / 8, blocks);
-        const std::int64_t longest = std::clamp(divide_up(runs_.along.extent, wanted), round, round * get("ROUNDS"));
+        const std::int64_t share = std::min(divide_up(runs_.along.extent, wanted), round * get("ROUNDS"));
+        const std::int64_t longest = std::max({share, round, shortest_segment});
         const Segments segments{runs_.along.extent, longest, round};
         const std::optional<Array>& weights = runs_.weights;
         const std::nullptr_t absent = nullptr;

@@ -225,3 +225,17 @@ TEST_CASE_METHOD(OnRanks, "the ranks of a machine take its cards in turn, within
     const test::ScopedVariable absent{"YOKE_DEVICE", rank == 0 ? "no such card" : ""};
     CHECK_FAILS(Error, "no usable device fits", yoke::mpi::local_device(MPI_COMM_WORLD));
 }
+
+TEST_CASE_METHOD(OnRanks, "the manual's exchange runs") {
+    const Cartesian ring{{count, 1}, {1, 0}};
+    MPI_Comm cartesian = ring.handle;
+    const int rows = 2;
+    const int columns = 3;
+    {
+#include "snippets/interop_1.inc"
+        heat.interior().set(queue, std::vector(6, static_cast<float>(rank)));
+        exchange.start(queue);
+        exchange.finish(queue);
+        CHECK(heat.whole().get(queue)(-1, 1) == static_cast<float>((rank + 1) % count));
+    }
+}

@@ -81,15 +81,19 @@ void add_db(CLI::App& app, int& status) {
     CLI::App* db = app.add_subcommand("db", "Manage the store of tuning results, which YOKE_TUNE_DB can name");
     db->footer("Example:\n  yoke db export winners.jsonl");
     db->require_subcommand(1);
-    db->add_subcommand("list", "List the problems and their winners")->callback([&status] { status = list_store(); });
+    db->add_subcommand("list", "List the problems and their winners")
+        ->footer("Example:\n  yoke db list")
+        ->callback([&status] { status = list_store(); });
     db->add_subcommand("export", "Write the winners as text")
         ->callback([word, &status] { status = export_store(*word); })
         ->add_option("FILE", *word, "By default standard output");
     db->add_subcommand("import", "Merge exported winners; the later of two stays")
+        ->footer("Example:\n  yoke db import winners.jsonl")
         ->callback([word, &status] { status = import_store(*word); })
         ->add_option("FILE", *word, "An export, or several joined")
         ->required();
     db->add_subcommand("forget", "Remove a problem's winners and trials, on every device")
+        ->footer("Example:\n  yoke db forget yoke.transpose")
         ->callback([word, &status] { status = forget_problem(*word); })
         ->add_option("NAME", *word, "As `yoke db list` shows it")
         ->required();

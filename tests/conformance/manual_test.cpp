@@ -1,0 +1,74 @@
+// The manual's snippets, each with the variables that it takes for granted.
+#include "conformance/fixture.hpp"
+
+#include <complex>
+
+using Complex = std::complex<float>;
+using yoke::DeviceArray;
+
+DEVICE_TEST("the manual's built-ins run", "[manual]") {
+    const DeviceArray<float> matrix{context, {2, 3}};
+    matrix.set(queue, std::vector<float>{1, 2, 3, 4, 5, 6});
+    const DeviceArray<float> turned{context, {3, 2}};
+    const DeviceArray<float> summary{context, {5, 2}};
+    const auto sums = poisoned<float>(2);
+#include "snippets/builtins_1.inc"
+    CHECK(download(turned) == std::vector<float>{1, 4, 2, 5, 3, 6});
+    CHECK(download(sums) == std::vector<float>{6, 15});
+    CHECK(download(summary.view(4)) == std::vector<float>{2, 5});
+    CHECK(product == 720);
+
+    const auto x = DeviceArray<float>::full(queue, {128}, 2);
+    x.view(70).set(queue, std::vector{8.0F});
+#include "snippets/builtins_2.inc"
+    CHECK(download(x.view(yoke::Slice{63, 65})) == std::vector{1.0F, 0.25F});
+}
+
+DEVICE_TEST("the manual's statements run", "[manual]") {
+    const int rows = 2;
+    const int cols = 3;
+    const auto weights = poisoned<float>(rows);
+    const auto z = DeviceArray<Complex>::full(queue, {rows, cols}, {0, 4});
+    const DeviceArray<float> dest{context, {rows, cols}};
+    const float total = 2;
+#include "snippets/elementwise_1.inc"
+    CHECK(std::abs(dest.get(queue)(1, 2) - 1.25) < 1e-6);
+
+#include "snippets/elementwise_2.inc"
+    scale.bind("dest", dest);
+    scale.bind("gain", upload<float>({1, 2, 4}));
+    scale.run();
+    CHECK(std::abs(dest.get(queue)(1, 2) - 5) < 1e-5);
+    clear.bind("dest", dest);
+    clear.run();
+    CHECK(download(dest) == std::vector<float>(6));
+}
+
+DEVICE_TEST("the manual's transforms run", "[manual][fft]") {
+    const int rows = 2;
+    const int length = 8;
+    const auto signal = DeviceArray<float>::full(queue, {rows, length}, 1);
+    const DeviceArray<Complex> spectrum{context, {rows, length / 2 + 1}};
+    const DeviceArray<float> image{context, {rows, length}};
+#include "snippets/fft_1.inc"
+    CHECK(std::abs(image.get(queue)(0, 3) - 16) < 1e-4);
+
+#include "snippets/fft_2.inc"
+    CHECK(std::abs(forward.array<Complex>("dest").get(queue)(1, 0) - 8.0F) < 1e-4);
+}
+
+DEVICE_TEST("the manual's sequence runs, and is replayed", "[manual]") {
+    const std::vector values(100, 1.0F);
+#include "snippets/operations_1.inc"
+    CHECK(download(pipeline.array<float>("data")) == std::vector(100, 4.0F));
+#include "snippets/operations_2.inc"
+    CHECK(download(pipeline.array<float>("data")) == std::vector(100, 3004.0F));
+}
+
+TEST_CASE("the manual's search runs", "[manual]") {
+    const auto score = [](const yoke::Config& config) {
+        return std::abs(config.get<int>("block") - 128) + config.get<int>("unroll");
+    };
+#include "snippets/search_1.inc"
+    CHECK(result.best == yoke::Config{{"block", 128}, {"unroll", 1}});
+}
