@@ -23,6 +23,7 @@ std::shared_ptr<const Plan> plan_totals(const Context& context, const Runs& runs
 }
 
 TuningProblem totals_problem(const std::shared_ptr<const Plan>& plan, const Array& dest) {
+    if (dest.size() == 0) return problem_without_choice("yoke.reduce", [](CommandQueue& /*queue*/) {});
     TuningProblem problem = Plan::problem(plan);
     // Configurations add in different orders.
     problem.outputs.push_back({.array = dest, .tolerance = {.relative = 1e-3, .absolute = 1e-3}});

@@ -31,7 +31,7 @@ struct Runs {
     std::optional<Array> weights{};  ///< One for each step along the runs.
 };
 
-/// Picks the kernel for the layout. `dest` has one axis, and a total for each run, of which there are some.
+/// Picks the kernel for the layout. `dest` has one axis, and a total for each run. With no runs, the plan cannot run.
 std::shared_ptr<const Plan> plan_totals(const Context& context, const Runs& runs, const Fold& fold, const Array& dest);
 
 /// The two kernels. Only `plan_along` takes planes, and only `plan_across` weights.

@@ -121,6 +121,19 @@ TEST_CASE_METHOD(Reducing, "row sums are right for every awkward shape", "[reduc
     }
 }
 
+TEST_CASE_METHOD(Reducing, "a few short rows are summed", "[reduce]") {
+    for (const std::int64_t cols : {2, 3, 7})
+        check_rows(yoke::Array{context, yoke::dtype<float>, {3, cols}}, Kind::sum);
+}
+
+TEST_CASE_METHOD(Reducing, "a reduction with no results has nothing to tune", "[reduce]") {
+    yoke::MaskedSum sum{queue, yoke::dtype<std::complex<float>>, {5, 0}};
+    sum.allocate();
+    const yoke::TuningProblem problem = sum.tuning_problem();
+    REQUIRE(problem.space.count() == 1);
+    CHECK_NOTHROW(problem.prepare(test::configurations(problem.space).front())(queue));
+}
+
 TEST_CASE_METHOD(Reducing, "rows are reduced in every dtype, with NaN, infinities and ties", "[reduce][float64]") {
     const std::vector<std::pair<const char*, Kind>> cases{{"bool", Kind::sum}, {"u8", Kind::sum},  {"i8", Kind::min},
                                                           {"i16", Kind::max},  {"u32", Kind::min}, {"i64", Kind::sum},
