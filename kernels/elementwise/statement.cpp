@@ -42,10 +42,7 @@ kernels::Formula checked_formula(const Context& context, const Array& dest, cons
     kernels::Formula formula{dest, detail::convert(value, dest.dtype())};
     for (const Array& array : formula.arrays()) {
         checks.readable("an operand", array);
-        if (array.buffer().alignment() < array.dtype().size) {
-            checks.fail(fmt::format("an array of {} must be aligned to {} bytes, but its buffer is only to {}",
-                                    array.dtype().name(), array.dtype().size, array.buffer().alignment()));
-        }
+        checks.aligned(&array == &formula.dest() ? "dest" : "an operand", array);
     }
     checks.computable("a value in the expression", formula.most_precise());
     return formula;

@@ -39,6 +39,8 @@ void percentile5(const CommandQueue& queue, const Array& src, const Array& dest)
     checks.writable("dest", dest);
     const DType result = checked_result(checks, src.dtype(), src.shape());
     checks.matches("dest", dest, result, {5, src.shape()[0]});
+    checks.aligned("src", src);
+    checks.aligned("dest", dest);
     kernels::write_apart(queue, dest, src.buffer() == dest.buffer(), [&](const Array& summary) {
         if (src.size() == 0) return fill(queue, summary, std::numeric_limits<float>::quiet_NaN());
         kernels::plan_summary(context, src, summary)->run(queue);

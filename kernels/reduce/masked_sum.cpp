@@ -42,6 +42,9 @@ void masked_sum(const CommandQueue& queue, const Array& src, const Array& weight
     const Fold fold = checked_fold(checks, src.dtype(), src.shape(), summand);
     checks.matches("weights", weights, dtype<float>, {src.shape()[0]});
     checks.matches("dest", dest, fold.total, {src.shape()[1]});
+    checks.aligned("src", src);
+    checks.aligned("weights", weights);
+    checks.aligned("dest", dest);
     const bool shared = dest.buffer() == src.buffer() || dest.buffer() == weights.buffer();
     kernels::write_apart(queue, dest, shared, [&](const Array& totals) {
         plan_totals(context, weighted_columns(src, weights), fold, totals)->run(queue);

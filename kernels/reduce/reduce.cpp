@@ -60,6 +60,8 @@ void reduce(const CommandQueue& queue, const Array& src, const Array& dest, cons
     checks.writable("dest", dest);
     const Fold fold = checked_fold(checks, src.dtype(), src.shape(), reduction);
     checks.matches("dest", dest, fold.total, dest.size() == 1 ? dest.shape() : Shape{});
+    checks.aligned("src", src);
+    checks.aligned("dest", dest);
     const Array element{dest.buffer(), fold.total, {1}, {.offset = dest.offset()}};
     kernels::write_apart(queue, element, src.buffer() == dest.buffer(), [&](const Array& total) {
         const Runs runs = runs_of(queue, src);

@@ -29,6 +29,8 @@ void reduce_rows(const CommandQueue& queue, const Array& src, const Array& dest,
     checks.writable("dest", dest);
     const Fold fold = checked_fold(checks, src.dtype(), src.shape(), reduction);
     checks.matches("dest", dest, fold.total, {src.shape()[0]});
+    checks.aligned("src", src);
+    checks.aligned("dest", dest);
     kernels::write_apart(queue, dest, src.buffer() == dest.buffer(), [&](const Array& totals) {
         plan_totals(context, Runs::rows_of(src), fold, totals)->run(queue);
     });

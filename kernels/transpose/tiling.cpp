@@ -52,6 +52,7 @@ Config TransposeShape::key() const {
             {"rows", size_class(rows_)},
             {"cols", size_class(cols_)},
             {"alignment", std::min(row_alignment_ * element_, buffer_alignment_)},
+            {"buffer_alignment", buffer_alignment_},
             {"whole_sectors", overlap_ == 0},
             {"in_place", in_place_}};
 }

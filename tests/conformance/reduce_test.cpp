@@ -239,6 +239,20 @@ TEST_CASE_METHOD(Reducing, "reductions refuse what does not fit", "[reduce]") {
     CHECK(download(two) == download(poisoned<float>(2)));
 }
 
+TEST_CASE_METHOD(Reducing, "built-ins refuse adopted memory that splits their elements", "[reduce][cuda]") {
+    const auto floats = poisoned<float>(13);
+    void* const second = static_cast<float*>(yoke::native_handle(floats.buffer())) + 1;
+    const yoke::DeviceArray<std::complex<float>> src{yoke::adopt_buffer(context, second, 48), {2, 3}};
+    const yoke::DeviceArray<std::complex<float>> dest{context, {2, 3}};
+    const yoke::DeviceArray<float> summary{context, {5, 2}};
+    const char* const message = "is complex64 and must be aligned to 8 bytes, but its buffer is only to 4";
+    CHECK_FAILS(InvalidArgument, message, yoke::reduce(queue, src, Reduction::sum()));
+    CHECK_FAILS(InvalidArgument, message, yoke::reduce_rows(queue, src, dest.view(yoke::all, 0), Reduction::sum()));
+    CHECK_FAILS(InvalidArgument, message, yoke::masked_sum(queue, src, summary.view(0), dest.view(0)));
+    CHECK_FAILS(InvalidArgument, message, yoke::percentile5(queue, src, summary));
+    CHECK_FAILS(InvalidArgument, message, yoke::on(queue, dest) = src * 2);
+}
+
 TEST_CASE_METHOD(Reducing, "reductions stay within small arrays", "[reduce][simulated]") {
     for (const yoke::Shape& shape : {yoke::Shape{70, 3}, {9, 67}, {2, 1031}, {1, 33001}}) {
         check_rows(yoke::Array{context, yoke::dtype<float>, shape}, Kind::sum);
