@@ -42,6 +42,10 @@ Flagger::Flagger(const yoke::CommandQueue& queue, Extent extent, int width, Inpu
 }
 
 void Flagger::set_parameters(const Parameters& parameters) {
+    if (const std::int64_t room = slot("vis").shape()[1]; parameters.baselines < 1 || parameters.baselines > room) {
+        throw yoke::InvalidArgument{"a chunk holds 1 to " + std::to_string(room) + " baselines, not " +
+                                    std::to_string(parameters.baselines)};
+    }
     const yoke::DeviceArray<Parameters> on_device = array<Parameters>("parameters");
     if (on_device.memory() == yoke::Memory::mapped) {
         yoke::MappedArray<Parameters>{on_device}.host()(0) = parameters;

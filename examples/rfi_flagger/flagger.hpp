@@ -14,7 +14,8 @@ public:
     /// Allocates every slot. Throws yoke::InvalidArgument for an extent or a width out of range.
     Flagger(const yoke::CommandQueue& queue, Extent extent, int width, InputFlags input_flags);
 
-    /// For the runs from now on. No earlier one may still be under way.
+    /// For the runs from now on: call it before the first. No earlier one may still be under way.
+    /// Throws yoke::InvalidArgument for no baselines, or more than the extent has.
     void set_parameters(const Parameters& parameters);
 
     /// Tunes each step on what the one before makes of the data in the slots. The chunk must be full.

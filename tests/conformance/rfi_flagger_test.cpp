@@ -133,6 +133,12 @@ TEST_CASE_METHOD(Flagging, "the flagger's flags share memory with its deviations
           (info.mapped_memory().kind != yoke::MappedMemory::Kind::none));
 }
 
+TEST_CASE_METHOD(Flagging, "the flagger refuses a count of baselines that its chunk cannot hold", "[rfi]") {
+    rfi::Flagger flagger{queue, {64, 8}, 13, InputFlags::none};
+    CHECK_FAILS(InvalidArgument, "1 to 8 baselines, not 0", flagger.set_parameters({0, 11}));
+    CHECK_FAILS(InvalidArgument, "1 to 8 baselines, not 9", flagger.set_parameters({9, 11}));
+}
+
 TEST_CASE_METHOD(Flagging, "rfi_flagger tunes, and flags a file", "[rfi][process]") {
     const rfi::Visibilities vis = simulated(1031, 45);
     const rfi::Flags input = sparse_flags(vis.shape());
