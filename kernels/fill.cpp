@@ -110,10 +110,10 @@ TuningProblem Fill::tuning_problem() const {
                                 ? kernels::Plan::problem(std::make_shared<FormulaPlan>(queue().context(), stored_name,
                                                                                        word_formula(dest, element_)))
                                 : kernels::problem_without_choice(stored_name, work);
-    // Plain bytes are compared, so that a NaN equals itself.
-    const Array expected{{DType::Kind::opaque, element_.size()}, {}};
+    const Array bits = kernels::as_bits(dest);
+    const Array expected{bits.dtype(), {}};
     std::ranges::copy(element_, expected.buffer().host().begin());
-    problem.outputs.push_back({dest.reinterpret(expected.dtype()), expected.broadcast_to(dest.shape())});
+    problem.outputs.push_back({bits, expected.broadcast_to(dest.shape())});
     return problem;
 }
 

@@ -45,9 +45,8 @@ std::string FormulaPlan::specialisation() const {
 std::vector<Config> FormulaPlan::configs() const {
     std::vector<Config> all;
     const auto add = [&](std::int64_t group, int vectors, int index_bits = 32) {
-        const Config config{
-            {"GROUP", group}, {"VECTORS", vectors}, {"INDEX_BITS", traversal_.is_huge() ? 64 : index_bits}};
-        if (group <= device().limits.work_group_size && std::ranges::count(all, config) == 0) all.push_back(config);
+        if (group > device().limits.work_group_size) return;
+        add_new(all, {{"GROUP", group}, {"VECTORS", vectors}, {"INDEX_BITS", traversal_.is_huge() ? 64 : index_bits}});
     };
     if (device().kind == DeviceKind::cpu) {
         add(1, 4096);
