@@ -46,6 +46,7 @@ public:
 
     /// An array over host memory that the caller owns and keeps alive, dense unless `strides` are given.
     /// `first` is element (0, 0, ...). If it points to const, nothing can be copied into the array.
+    /// Throws InvalidArgument.
     static Array borrow(void* first, DType dtype, const Shape& shape, const std::optional<Strides>& strides = {});
     static Array borrow(const void* first, DType dtype, const Shape& shape, const std::optional<Strides>& strides = {});
 
@@ -89,6 +90,7 @@ public:
 
     /// The host's view of an array in shared memory, after waiting for `queue` and for the array's work on every
     /// other. Until the last handle to that view dies, using the buffer on the device throws InvalidArgument.
+    /// Throws InvalidArgument for other memory or another context's queue.
     [[nodiscard]] Array host_access(const CommandQueue& queue) const;
 
     /// Copies `src` into this array, and waits. Throws as `CommandQueue::copy` does.
@@ -101,6 +103,7 @@ public:
     [[nodiscard]] Array get(const CommandQueue& queue) const;
 
     /// Enqueues the zeroing of the elements, but not of the padding. Waits only where `CommandQueue::copy` would.
+    /// Throws InvalidArgument for another context's array, or one that cannot be written.
     void zero(const CommandQueue& queue) const;
 
 protected:

@@ -34,6 +34,7 @@ struct TuningOutput {
     Tolerance tolerance{};
 };
 
+/// Some device work, the ways to configure it, and how to tell that a way is right.
 struct YOKE_API TuningProblem {
     /// Enqueues one run of a candidate.
     using Work = std::function<void(CommandQueue&)>;
@@ -122,8 +123,9 @@ YOKE_API Config autotune(const Context& context, const TuningProblem& problem, c
 /// The stored winner, or else the nearest that is in the problem's space. It compiles and runs nothing.
 YOKE_API std::optional<Config> find_tuned(const Context& context, const TuningProblem& problem);
 
-/// Tunes whatever is stored or YOKE_TUNE says, and returns every trial. Stored trials count towards the budget and do
-/// not run again, so this resumes a run that was cut short, or extends one. Throws as `autotune` does.
+/// Tunes even if a winner is stored or YOKE_TUNE forbids it, and returns every trial. Stored trials count towards the
+/// budget and do not run again, so this resumes a run that was cut short, or extends one.
+/// Waits and throws as `autotune` does.
 YOKE_API TuningResult tune(const Context& context, const TuningProblem& problem, const TuningOptions& options = {});
 
 }  // namespace yoke::inline v1

@@ -35,13 +35,15 @@ public:
     [[nodiscard]] Program load(std::span<const std::byte> binary) const;
 
     /// The kernel that this context keeps under `key`, which `build` makes on the first call.
-    /// It lets a free function compile once for each context.
+    /// It lets a free function compile once for each context. The key must cover the source and its defines.
+    /// Throws what `build` does, or InvalidArgument if its kernel is another context's.
     [[nodiscard]] Kernel memoize(std::string_view key, const std::function<Kernel()>& build) const;
 
-    /// What the pool for one kind of memory holds.
+    /// What the pool for one kind of memory holds. Throws InvalidArgument for `Memory::host`.
     [[nodiscard]] PoolUsage pool_usage(Memory memory = Memory::device) const;
 
     /// Bounds the pool for one kind of memory. Memory in use stays valid, whatever the limits.
+    /// Throws InvalidArgument for `Memory::host`.
     void limit_pool(Memory memory, const PoolLimits& limits) const;
 
     /// Gives all memory that no handle refers to back to the driver, waiting for any work that still uses it.

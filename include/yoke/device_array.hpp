@@ -27,14 +27,14 @@ public:
         this->require(yoke::dtype<T>, Array::Reader::device);
     }
 
-    /// A new array with the elements of `src`, which may be anywhere. Waits.
+    /// A new array with the elements of `src`, which may be anywhere. Waits. Throws as allocating and `set` do.
     static DeviceArray copy_of(const CommandQueue& queue, const Array& src, const ArrayOptions& options = {}) {
         DeviceArray array{queue.context(), src.shape(), options};
         array.set(queue, src);
         return array;
     }
 
-    /// A new array with one value throughout. Waits.
+    /// A new array with one value throughout. Waits. Throws as allocating does.
     static DeviceArray full(const CommandQueue& queue, const Shape& shape, const T& value,
                             const ArrayOptions& options = {}) {
         return copy_of(queue, copy_of(queue, Array::borrow(&value, yoke::dtype<T>, {})).broadcast_to(shape), options);

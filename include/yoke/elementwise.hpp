@@ -29,7 +29,8 @@ public:
     void operator*=(const Expression& value) const { update(Operator::multiply, value); }
     void operator/=(const Expression& value) const { update(Operator::divide, value); }
 
-    /// The problem of tuning statements like `= value`, none of whose results may be NaN. Does not wait.
+    /// The problem of tuning statements like `= value`, which overwrites `dest`. No result may be NaN. Does not wait.
+    /// Throws as a statement does.
     [[nodiscard]] TuningProblem tuning_problem(const Expression& value) const;
 
 private:
@@ -49,8 +50,8 @@ private:
     return {queue, dest};
 }
 
-/// The statement `dest = formula(*this)` as an operation, with the slot "dest" and one for each operand.
-class YOKE_API Elementwise : public Operation {
+/// The statement `dest = formula(*this)` as an operation, with the slot `dest` and one for each operand.
+class YOKE_API Elementwise final : public Operation {
 public:
     struct Operand {
         std::string name;
@@ -58,7 +59,7 @@ public:
         Shape shape;
     };
 
-    /// Is called for each run, and takes its arrays from the slots, "dest" included. Its numbers may change.
+    /// Is called for each run, and takes its arrays from the slots, `dest` included. Its numbers may change.
     using Formula = std::function<Expression(const Operation&)>;
 
     /// `dtype` and `shape` are the destination's. Throws InvalidArgument for a bad or repeated name, or no formula.
@@ -66,8 +67,8 @@ public:
     Elementwise(const CommandQueue& queue, DType dtype, const Shape& shape, const std::vector<Operand>& operands,
                 Formula formula);
 
-    /// The problem of tuning statements like this one on the bound arrays, where no result may be NaN. Does not wait.
-    /// Throws as a statement does, or if a slot is unbound.
+    /// The problem of tuning it on the bound arrays, which overwrites `dest`. No result may be NaN. Does not wait.
+    /// Throws InvalidArgument if a slot is unbound, and as a statement does.
     [[nodiscard]] TuningProblem tuning_problem() const;
 
 private:

@@ -1,4 +1,7 @@
 // The exceptions that Yoke throws.
+//
+// Each function names its own. Besides those, any that uses a device may throw DeviceLost, and any that allocates
+// OutOfMemory.
 #pragma once
 
 #include <yoke/api.hpp>

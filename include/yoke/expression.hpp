@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 namespace yoke::inline v1 {
 
@@ -46,11 +47,9 @@ public:
     [[nodiscard]] DType dtype() const noexcept;
     [[nodiscard]] const Shape& shape() const noexcept;
 
-    /// For the operators and functions below.
-    explicit Expression(std::shared_ptr<const detail::ExpressionNode> node) noexcept : node_{std::move(node)} {}
-
 private:
     friend detail::ExpressionNode;
+    explicit Expression(std::shared_ptr<const detail::ExpressionNode> node) noexcept : node_{std::move(node)} {}
     Expression(DType type, const void* number);
 
     detail::Shared<const detail::ExpressionNode> node_;
@@ -62,7 +61,7 @@ YOKE_API Expression combine(Operator op, const Expression& left, const Expressio
 }  // namespace detail
 
 /// NumPy's `astype`. The result is not weak, so `cast<double>(0.1)` promotes like an array.
-[[nodiscard]] YOKE_API Expression cast(const Expression& operand, DType type);
+[[nodiscard]] YOKE_API Expression cast(const Expression& operand, DType dtype);
 
 template <detail::Numeric T>
 [[nodiscard]] Expression cast(const Expression& operand) {

@@ -15,15 +15,16 @@ struct FftOptions {
 
 /// Enqueues the transform of `src` into `dest`: complex to complex, real to complex, or, with `inverse`, complex to
 /// real. A real last axis of L has L / 2 + 1 complex elements. The arrays may be any views, and may overlap.
-/// The first call for a layout makes a plan, which can wait for the device. It cannot be recorded.
+/// Waits only to make a plan, in the first call for a layout. It cannot be recorded.
 /// Throws InvalidArgument, OutOfMemory, or Unsupported if the backend's FFT library is missing.
 YOKE_API void fft(const CommandQueue& queue, const Array& src, const Array& dest, const FftOptions& options = {});
 
 /// `fft` as an operation, with the slots `src`, `dest`, and `scratch`, which is bytes and often empty.
 class YOKE_API Fft final : public Operation {
 public:
-    /// `shape` is that of the real end, if there is one. Makes the plan, and throws as `fft` does.
-    Fft(const CommandQueue& queue, DType src, DType dest, const Shape& shape, const FftOptions& options = {});
+    /// `shape` is that of the real end, if there is one. Makes the plan, which can wait. Throws as `fft` does.
+    Fft(const CommandQueue& queue, DType src_dtype, DType dest_dtype, const Shape& shape,
+        const FftOptions& options = {});
 
 private:
     void enqueue() override;

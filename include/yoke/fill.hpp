@@ -27,14 +27,14 @@ void fill(const CommandQueue& queue, const Array& dest, const T& value) {
     detail::fill(queue, dest, dtype<T>, &value);
 }
 
-/// `fill` as an operation, with the slot "dest".
-class YOKE_API Fill : public Operation {
+/// `fill` as an operation, with the slot `dest`, which has this dtype and shape.
+class YOKE_API Fill final : public Operation {
 public:
     /// Throws as `fill` does for the value.
     template <typename T>
         requires(!std::is_pointer_v<std::decay_t<T>>)
-    Fill(const CommandQueue& queue, DType type, const Shape& shape, const T& value) : Operation{queue} {
-        add_slot("dest", type, shape);
+    Fill(const CommandQueue& queue, DType dtype, const Shape& shape, const T& value) : Operation{queue} {
+        add_slot("dest", dtype, shape);
         set_value(value);
     }
 
@@ -45,8 +45,8 @@ public:
         keep(dtype<T>, &value);
     }
 
-    /// The problem of tuning `fill` for arrays like the bound one. Does not wait. Throws InvalidArgument if there is
-    /// none.
+    /// The problem of tuning it on the bound array, which overwrites `dest`. Does not wait.
+    /// Throws InvalidArgument if the slot is unbound.
     [[nodiscard]] TuningProblem tuning_problem() const;
 
 private:

@@ -77,7 +77,7 @@ public:
     Argument(const T&& value) = delete;
 
     /// A value whose type is known only at run time.
-    Argument(DType type, const void* value) noexcept : dtype_{type}, value_{value} {}
+    Argument(DType dtype, const void* value) noexcept : dtype_{dtype}, value_{value} {}
 
 private:
     friend detail::Access;

@@ -18,7 +18,7 @@ public:
         : MappedArray{
               Array{context, dtype<T>, shape, {options.padded_shape, options.memory.value_or(Memory::mapped)}}} {}
 
-    /// Allocates an array that matches a slot, without binding it. Throws as above.
+    /// Allocates an array that matches a slot, without binding it. Throws as above, or if its dtype is not `T`.
     explicit MappedArray(const Slot& slot) : MappedArray{slot.make_array(Memory::mapped)} {}
 
     /// The same elements. Throws InvalidArgument unless they are `T`, in mapped memory.

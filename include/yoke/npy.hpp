@@ -16,12 +16,14 @@ YOKE_API Array load_npy(const std::string& path);
 /// The same, and throws InvalidArgument if the file's dtype is not `expected`.
 YOKE_API Array load_npy(const std::string& path, DType expected);
 
+/// The same, typed.
 template <typename T>
 HostArray<T> load_npy(const std::string& path) {
     return HostArray<T>{load_npy(path, dtype<T>)};
 }
 
-/// Writes a host array or view. If it throws Error, a file already at `path` is as it was.
+/// Writes a host array or view. Throws InvalidArgument for an array on the device, or Error if the file cannot be
+/// written; a file already at `path` is then as it was.
 YOKE_API void save_npy(const std::string& path, const Array& array);
 
 }  // namespace yoke::inline v1

@@ -29,6 +29,7 @@ public:
 
     [[nodiscard]] const CommandQueue& queue() const noexcept { return queue_; }
 
+    /// A child's slots are named "child:slot".
     [[nodiscard]] Slot slot(std::string_view name) const;
     [[nodiscard]] std::vector<std::string> slot_names() const;
 
@@ -43,12 +44,13 @@ public:
     }
 
     /// The memory that all the slots need, bound or not, counting once what they share.
+    /// Throws InvalidArgument if it overflows.
     [[nodiscard]] std::size_t required_bytes() const;
 
     /// Gives each unbound slot a new array. Waits only to zero shared memory. Throws OutOfMemory or Unsupported.
     void allocate();
 
-    /// Allocates, and then enqueues the work. Does not wait for it.
+    /// Calls `allocate`, and then enqueues the work without waiting for it. Throws what either does.
     void run();
 
 protected:

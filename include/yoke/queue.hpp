@@ -35,7 +35,7 @@ struct Box {
         std::size_t slice_pitch = 0;
     };
 
-    std::size_t width = 0;
+    std::size_t width = 0;  ///< In bytes, as the offsets and pitches are.
     std::size_t rows = 1;
     std::size_t slices = 1;
     Layout src{};
@@ -72,9 +72,11 @@ public:
     void copy(const Buffer& src, const Buffer& dest, const Box& box) const;
 
     /// Copies a box into any host memory, and waits. To read without waiting, `copy` to a pinned buffer.
+    /// Throws as `copy` does.
     void read(const Buffer& src, std::span<std::byte> dest, const Box& box) const;
 
     /// Copies a box from any host memory, and waits. To write without waiting, `copy` from a pinned buffer.
+    /// Throws as `copy` does.
     void write(std::span<const std::byte> src, const Buffer& dest, const Box& box) const;
 
     /// Enqueues the zeroing of a whole buffer. Waits only where `copy` would.

@@ -18,6 +18,7 @@ class YOKE_API Recording {
 public:
     /// Calls `work`, and records, without running it, what this thread enqueues on `queue` meanwhile. Does not wait.
     /// Within `work`, a call on `queue` that waits, uses events or bypasses Yoke throws InvalidArgument.
+    /// Throws what `work` does.
     Recording(const CommandQueue& queue, const std::function<void()>& work);
 
     /// Enqueues the commands, in order, on any queue of the same context. Does not wait.

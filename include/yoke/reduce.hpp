@@ -15,7 +15,7 @@
 
 namespace yoke::inline v1 {
 
-namespace kernels {
+namespace detail {
 struct Fold;
 }
 
@@ -30,8 +30,8 @@ public:
     static Reduction max() { return Reduction{Kind::max}; }
 
     /// An associative, commutative expression in `a` and `b`, and the value that it leaves unchanged, both in the
-    /// portable dialect: `{"a * b", "1"}`. They may use yoke/device/complex.h. A mistake throws CompileError at first
-    /// use.
+    /// portable dialect: `{"a * b", "1"}`. They may use yoke/device/complex.h. The first use of a mistake
+    /// throws CompileError.
     Reduction(std::string expression, std::string identity)
         : expression_{std::move(expression)}, identity_{std::move(identity)} {}
 
@@ -43,7 +43,7 @@ public:
     }
 
 private:
-    friend kernels::Fold;
+    friend detail::Fold;
     enum class Kind : std::uint8_t { sum, min, max, custom };
 
     explicit Reduction(Kind kind) : kind_{kind} {}
@@ -55,13 +55,13 @@ private:
 };
 
 /// Enqueues the reduction of each row of a matrix or view, R x C, into `dest`, of shape R. Does not wait.
-/// Throws InvalidArgument, naming the array that does not fit.
+/// Throws InvalidArgument, naming the array that does not fit, or Unsupported if the device lacks double precision.
 YOKE_API void reduce_rows(const CommandQueue& queue, const Array& src, const Array& dest, const Reduction& reduction);
 
 /// The same for all the elements of a view of any rank, into a `dest` of one element.
 YOKE_API void reduce(const CommandQueue& queue, const Array& src, const Array& dest, const Reduction& reduction);
 
-/// The same, but waits and returns the result.
+/// The same, but waits and returns the result. It is a `T`, so for another dtype pass a `dest`.
 template <typename T>
 [[nodiscard]] T reduce(const CommandQueue& queue, const DeviceArray<T>& src, const Reduction& reduction) {
     const DeviceArray<T> result{queue.context(), {}};
@@ -70,11 +70,12 @@ template <typename T>
 }
 
 /// `reduce_rows` from the slot `src`, which has this dtype and shape, to `dest`.
-class YOKE_API ReduceRows : public Operation {
+class YOKE_API ReduceRows final : public Operation {
 public:
+    /// Throws as `reduce_rows` does for such a `src`.
     ReduceRows(const CommandQueue& queue, DType dtype, const Shape& shape, Reduction reduction);
 
-    /// As `Transpose::tuning_problem`.
+    /// The problem of tuning it on the bound arrays. Does not wait. Throws InvalidArgument if an input is unbound.
     [[nodiscard]] TuningProblem tuning_problem() const;
 
 private:
@@ -84,11 +85,12 @@ private:
 };
 
 /// `reduce` from the slot `src`, which has this dtype and shape, to `dest`, which has rank 0.
-class YOKE_API Reduce : public Operation {
+class YOKE_API Reduce final : public Operation {
 public:
+    /// Throws as `reduce` does for such a `src`.
     Reduce(const CommandQueue& queue, DType dtype, const Shape& shape, Reduction reduction);
 
-    /// As `Transpose::tuning_problem`.
+    /// The problem of tuning it on the bound arrays. Does not wait. Throws InvalidArgument if an input is unbound.
     [[nodiscard]] TuningProblem tuning_problem() const;
 
 private:

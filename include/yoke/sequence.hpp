@@ -31,8 +31,8 @@ public:
 
     explicit Sequence(const CommandQueue& queue) : Operation{queue} {}
 
-    /// Adds `Child{queue(), arguments...}`, which lives as long as the sequence. Throws InvalidArgument if the name is
-    /// taken or would not do for a slot, or if sequences would nest more than 32 deep.
+    /// Adds `Child(queue(), arguments...)`, which lives as long as the sequence. Throws what that does, or
+    /// InvalidArgument if the name is taken or would not do for a slot, or if sequences would nest more than 32 deep.
     template <std::derived_from<Operation> Child, typename... Arguments>
     Child& add(std::string_view name, Arguments&&... arguments) {
         return static_cast<Child&>(

@@ -9,16 +9,19 @@
 
 namespace yoke::inline v1 {
 
-/// Enqueues `dest = src.T`, for matrices of any dtype and views of them. A square can be both. Does not wait.
-/// Throws InvalidArgument unless `src` is R x C, `dest` is C x R, and both are the queue's context's to compute on.
+/// Enqueues `dest = src.T`, for matrices of any dtype and views of them. Does not wait.
+/// They may overlap, so a square can be transposed in place.
+/// Throws InvalidArgument unless `src` is R x C and `dest` C x R, of one dtype and on the queue's context.
 YOKE_API void transpose(const CommandQueue& queue, const Array& src, const Array& dest);
 
-/// `transpose` from the slot `src`, which has this shape, to `dest`.
-class YOKE_API Transpose : public Operation {
+/// `transpose` from the slot `src`, which has this dtype and shape, to `dest`.
+class YOKE_API Transpose final : public Operation {
 public:
+    /// Throws InvalidArgument unless the shape has two axes.
     Transpose(const CommandQueue& queue, DType dtype, const Shape& shape);
 
-    /// The problem of tuning the built-in for arrays like the slots', on the data in them. Allocates, and waits.
+    /// The problem of tuning it on the bound arrays, which overwrites `dest`. Waits.
+    /// Throws InvalidArgument if a slot is unbound.
     [[nodiscard]] TuningProblem tuning_problem() const;
 
 private:

@@ -29,7 +29,7 @@ template <typename... Values>
 template <typename Content>
 Expression make(DType type, const Shape& shape, int terms, Content content) {
     if (terms > max_terms) fail("an expression has {} operands and operators, and the limit is {}", terms, max_terms);
-    return Expression{std::make_shared<const Node>(Node{type, shape, terms, std::move(content)})};
+    return Node::wrap({type, shape, terms, std::move(content)});
 }
 
 DType require_arithmetic(DType type) {
@@ -108,10 +108,10 @@ const Shape& Expression::shape() const noexcept {
     return node_->shape;
 }
 
-Expression cast(const Expression& operand, DType type) {
-    require_arithmetic(type);
-    if (weak_value(operand) != nullptr || operand.dtype() == type) return detail::convert(operand, type);
-    return make(type, operand.shape(), Node::of(operand).terms + 1, Node::Cast{operand});
+Expression cast(const Expression& operand, DType dtype) {
+    require_arithmetic(dtype);
+    if (weak_value(operand) != nullptr || operand.dtype() == dtype) return detail::convert(operand, dtype);
+    return make(dtype, operand.shape(), Node::of(operand).terms + 1, Node::Cast{operand});
 }
 
 std::string_view detail::name_of(Operator op) {

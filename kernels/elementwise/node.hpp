@@ -32,6 +32,9 @@ struct ExpressionNode {
     std::variant<Array, Weak, kernels::Scalar, Cast, Call> content;
 
     static const ExpressionNode& of(const Expression& expression) noexcept { return *expression.node_; }
+    static Expression wrap(ExpressionNode node) {
+        return Expression{std::make_shared<const ExpressionNode>(std::move(node))};
+    }
 };
 
 /// As in the kernels: "add", "sqrt".

@@ -4,7 +4,11 @@
 
 #include <fmt/core.h>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::inline v1::detail {
+
+using kernels::Checks;
+using kernels::value_type;
+
 namespace {
 
 using Kind = DType::Kind;
@@ -67,4 +71,4 @@ std::string Fold::signature() const {
     return fmt::format("{} {} {}\n{}\n{}", value_type(element), value_type(total), combine, identity, term);
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::inline v1::detail

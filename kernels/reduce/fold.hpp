@@ -8,12 +8,12 @@
 
 #include <string>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::inline v1::detail {
 
 /// The texts are the defines of fold.kernel.
 struct Fold {
     /// Throws InvalidArgument if the reduction has no meaning for these elements.
-    static Fold of(const Reduction& reduction, DType element, const Checks& checks);
+    static Fold of(const Reduction& reduction, DType element, const kernels::Checks& checks);
 
     /// For combining partial results.
     [[nodiscard]] Fold of_totals() const { return {total, total, combine, identity}; }
@@ -31,4 +31,8 @@ struct Fold {
     bool needs_elements = false;  ///< The identity is only a stand-in, and no result.
 };
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::inline v1::detail
+
+namespace yoke::inline v1::kernels {
+using detail::Fold;
+}

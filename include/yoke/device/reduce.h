@@ -5,9 +5,9 @@
 //     T name(T value, uint team, LOCAL T* scratch)
 //
 // which every work-item of the group calls, and which gives each its team's result, the same on every run.
-// `combine(a, b)` is associative and commutative. `team` is a power of two that divides the group's size, and that is a
-// multiple of SUB_GROUP_SIZE unless `team` is 1. `scratch` has REDUCE_SCRATCH(group size) elements, and is free again
-// on return.
+// `combine(a, b)` is associative and commutative. `team` is a power of two that divides the group's size. Unless it is
+// 1, that size is a multiple of SUB_GROUP_SIZE. `scratch` has REDUCE_SCRATCH(group size) elements, and is free again on
+// return.
 #ifndef YOKE_REDUCE_H
 #define YOKE_REDUCE_H
 
