@@ -165,7 +165,8 @@ void CommandQueue::launch(const Kernel& kernel, const Grid& grid, std::span<cons
     }
     const PackedArguments packed{loaded, context, arguments};
     backend::Launch launch = check_geometry(grid, loaded, context.info().limits);
-    if (launch.groups[0] == 0 || launch.groups[1] == 0 || launch.groups[2] == 0) return;
+    if (launch.groups[0] == 0 || launch.groups[1] == 0 || launch.groups[2] == 0)
+        return state_->context()->health().require();
     launch.arguments = packed.values();
     if (RecordingState* recording = state_->recording()) return recording->add_launch(kernel, launch, arguments);
     const auto submit = [&] {

@@ -39,7 +39,10 @@ BufferState::BufferState(std::shared_ptr<ContextState> context, std::size_t size
     : context_{std::move(context)}, pool_{&context_->pool(memory)}, size_{size}, memory_{memory} {
     require_support(context_->info(), memory);
     // Drivers refuse an empty allocation.
-    if (size == 0) return;
+    if (size == 0) {
+        context_->health().require();
+        return;
+    }
     Guard* const guard = context_->guard();
     block_ = guard != nullptr ? guard->acquire(memory, size) : pool_->acquire(size);
 }

@@ -31,6 +31,7 @@ PoolUsage Context::pool_usage(Memory memory) const {
 }
 
 void Context::limit_pool(Memory memory, const PoolLimits& limits) const {
+    state_->health().require();
     state_->pool(memory).limit(limits);
 }
 

@@ -74,7 +74,7 @@ void ContextState::trim() {
 }
 
 std::shared_ptr<LoadedKernel> ContextState::find_memoized(std::string_view key) {
-    require_unforked();
+    health_.require();
     const std::scoped_lock lock{mutex_};
     const auto found = memoized_.find(key);
     return found == memoized_.end() ? nullptr : found->second;

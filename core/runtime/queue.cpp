@@ -39,6 +39,7 @@ void CommandQueue::wait_for(const Event& event) const {
     state_->require_not_recording("a wait for an event");
     const EventState& awaited = Access::state(event);
     if (awaited.context != state_->context()) {
+        state_->context()->health().require();
         event.wait();
         return;
     }

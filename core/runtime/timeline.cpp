@@ -55,32 +55,34 @@ void Timeline::wait(Epoch epoch) {
         const Marker marker = marker_after(epoch);
         if (marker.event) health_.guard([&] { marker.event->wait(); });
         note_completed(marker.epoch);
-    } catch (const DeviceLost&) {
+    } catch (const Error&) {
         let_run_out();
         throw;
     }
 }
 
-/// On OpenCL one queue's failure does not stop the others, whose work may still be using memory.
+/// A failed wait does not stop the work, and on OpenCL nor does another queue's fault. Callers go on to free memory.
 void Timeline::let_run_out() noexcept {
     const std::scoped_lock lock{mutex_};
+    const Epoch epoch = current_++;
     try {
         if (last_ == 0) {
             queue_->finish();
         } else if (!recent_.empty()) {
             recent_.back().event->wait();
         }
+        note_completed(epoch);
     } catch (const std::exception& error) {
-        log(Level::debug, "a lost device's queue has stopped: {}", error.what());
+        log(Level::debug, "a queue has stopped: {}", error.what());
     }
-    note_completed(std::numeric_limits<Epoch>::max());
+    if (health_.lost()) note_completed(std::numeric_limits<Epoch>::max());
 }
 
 void Timeline::finish() {
     const Epoch epoch = current_++;
     try {
         health_.guard([&] { queue_->finish(); });
-    } catch (const DeviceLost&) {
+    } catch (const Error&) {
         let_run_out();
         throw;
     }
@@ -94,6 +96,8 @@ void Timeline::close() noexcept {
         last = mark().epoch;
     } catch (const std::exception& error) {
         log(Level::warn, "while closing a queue: {}", error.what());
+        // With no marker, this is the last chance to learn that its work has ended.
+        let_run_out();
     }
     last_ = last;
 }

@@ -47,7 +47,7 @@ public:
     /// Whether the epoch is over, asking the driver if need be.
     bool poll(Epoch epoch);
 
-    /// If it throws DeviceLost, the queue has stopped all the same.
+    /// If it throws, the queue has stopped all the same.
     void wait(Epoch epoch);
 
     /// Only for the holder of a queue handle.

@@ -3,6 +3,8 @@
 
 #include "backend/fail.hpp"
 #include "copy/host_copy.hpp"
+#include "runtime/context_state.hpp"
+#include "support/access.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 #include "tuning/rig.hpp"
@@ -58,6 +60,7 @@ Config autotune(const Context& context, const TuningProblem& problem, const Tuni
     if (!mode.empty() && mode != "on-miss" && mode != "never" && mode != "afresh") {
         fail("YOKE_TUNE is '{}', not on-miss, never or afresh", mode);
     }
+    Access::state(context).health().require();
     if (mode == "never") return without_tuning(context, problem);
 
     TuningOptions chosen = options;

@@ -27,6 +27,8 @@ Array poison_for(const CommandQueue& queue, const Array& array) {
 
 Rig::Rig(const Context& context, const TuningProblem& problem, bool flush_cache) : queue_{context} {
     Access::state(context).drain();
+    // A fault in earlier work must not be laid at the first candidate's door.
+    Access::state(context).health().require();
     for (const Array& array : problem.in_place) {
         queue_.copy(array, saved_.emplace_back(array, Array{context, array.dtype(), array.shape()}).second);
     }

@@ -2,12 +2,16 @@
 // that should not happen, shows every time. Every program has the same kernels, written in C++.
 #include "backend/fail.hpp"
 #include "backend/plugin.hpp"
+#include "deferred_faults.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <utility>
+
+yoke::deferred::Faults yoke_deferred_faults;
 
 namespace yoke::deferred {
 namespace {
@@ -19,15 +23,37 @@ std::size_t allocated = 0;
 
 using Bytes = std::vector<std::byte>;
 
+Faults& faults = yoke_deferred_faults;
+
+/// Starts every call that a driver could fail.
+void may_fail(std::string_view call) {
+    if (--faults.countdown != 0) return;
+    if (faults.kind == Faults::Kind::device_lost) fail<DeviceLost>("{} failed on purpose", call);
+    if (faults.kind == Faults::Kind::out_of_memory) fail<OutOfMemory>("{} failed on purpose", call);
+    fail<Error>("{} failed on purpose", call);
+}
+
+/// An object of the backend's, whose making can fail and whose life is counted.
+template <typename Interface>
+class Counted : public Interface {
+public:
+    Counted() {
+        may_fail("making an object");
+        ++faults.live_objects;
+    }
+    ~Counted() override { --faults.live_objects; }
+};
+
 /// A command holds its memory weakly, to notice when core has freed it too soon.
 template <typename T>
 std::shared_ptr<T> alive(const std::weak_ptr<T>& weak) {
     std::shared_ptr<T> strong = weak.lock();
-    if (!strong) fail<Error>("a command ran after something that it uses was freed");
-    return strong;
+    if (strong) return strong;
+    ++faults.uses_after_free;
+    fail<Error>("a command ran after something that it uses was freed");
 }
 
-class Buffer final : public backend::Buffer {
+class Buffer final : public Counted<backend::Buffer> {
 public:
     Buffer(Memory memory, std::size_t size) : memory_{memory}, counted_{memory == Memory::pinned ? 0 : size} {
         const std::scoped_lock lock{everything};
@@ -50,6 +76,8 @@ public:
     [[nodiscard]] std::unique_ptr<backend::Buffer> part(std::size_t offset, std::size_t /*bytes*/) override {
         return std::make_unique<Buffer>(*this, offset);
     }
+    void begin_host_access() override { may_fail("begin_host_access"); }
+    void end_host_access() override { may_fail("end_host_access"); }
     [[nodiscard]] std::weak_ptr<std::byte> bytes() const { return first_; }
 
 private:
@@ -57,6 +85,16 @@ private:
     std::size_t counted_ = 0;
     std::shared_ptr<Bytes> bytes_;  // A part has none of its own.
     std::shared_ptr<std::byte> first_;
+};
+
+/// Holds a line of texels.
+struct Image final : Counted<backend::Image> {
+    explicit Image(const backend::ImageDescription& description)
+        : texel_bytes{description.format.type.size * static_cast<std::size_t>(description.format.components)},
+          texels{Memory::device, description.extent[0] * texel_bytes} {}
+
+    std::size_t texel_bytes;
+    Buffer texels;
 };
 
 struct Stream {
@@ -70,10 +108,12 @@ struct Stream {
             if (failure) std::rethrow_exception(failure);
             const std::function<void()> command = std::move(pending.front());
             pending.pop_front();
+            --faults.pending_commands;
             try {
                 command();
             } catch (...) {
                 failure = std::current_exception();
+                faults.pending_commands -= static_cast<int>(std::exchange(pending, {}).size());
                 throw;
             }
             ++completed;
@@ -81,18 +121,23 @@ struct Stream {
     }
 };
 
-class Event final : public backend::Event {
+class Event final : public Counted<backend::Event> {
 public:
     Event(std::shared_ptr<Stream> stream, std::size_t count) : stream_{std::move(stream)}, count_{count} {}
 
-    void wait() override { stream_->run_until(count_); }
+    void wait() override {
+        may_fail("wait");
+        stream_->run_until(count_);
+    }
     [[nodiscard]] bool done() override {
+        may_fail("done");
         const std::scoped_lock lock{everything};
         if (stream_->completed < count_ && stream_->failure) std::rethrow_exception(stream_->failure);
         return stream_->completed >= count_;
     }
     /// Each command takes one second.
     [[nodiscard]] double seconds_since(backend::Event& earlier) override {
+        may_fail("seconds_since");
         return static_cast<double>(count_) - static_cast<double>(static_cast<Event&>(earlier).count_);
     }
     [[nodiscard]] std::function<void()> waiter() const {
@@ -104,14 +149,14 @@ private:
     std::size_t count_;
 };
 
-struct Kernel final : backend::Kernel {
+struct Kernel final : Counted<backend::Kernel> {
     explicit Kernel(const std::string& kernel_name) : name{std::make_shared<std::string>(kernel_name)} {}
     [[nodiscard]] backend::KernelLimits limits() const override { return {.work_group_size = 64}; }
 
     std::shared_ptr<std::string> name;
 };
 
-class Program final : public backend::Program {
+class Program final : public Counted<backend::Program> {
 public:
     [[nodiscard]] std::unique_ptr<backend::Kernel> kernel(const backend::Signature& signature) override {
         return std::make_unique<Kernel>(signature.name);
@@ -119,7 +164,7 @@ public:
     [[nodiscard]] backend::Symbol symbol(const std::string& /*name*/) override { fail<Unsupported>("no symbols"); }
 };
 
-class CommandQueue final : public backend::CommandQueue {
+class CommandQueue final : public Counted<backend::CommandQueue> {
 public:
     void copy(const backend::Copy& copy) override {
         enqueue([copy, src = address_of(copy.src), dest = address_of(copy.dest)] {
@@ -130,6 +175,13 @@ public:
                 }
             }
         });
+    }
+
+    void copy_image(backend::Image& image, backend::Buffer& dense, const backend::ImageCopy& box) override {
+        auto& line = static_cast<Image&>(image);
+        const backend::CopyEnd texels{&line.texels, nullptr, box.origin[0] * line.texel_bytes};
+        const backend::CopyEnd other{&dense};
+        copy({box.to_image ? other : texels, box.to_image ? texels : other, box.extent[0] * line.texel_bytes});
     }
 
     void zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) override {
@@ -151,8 +203,11 @@ public:
         return std::make_unique<Event>(stream_, enqueued());
     }
     void wait_for(backend::Event& event) override { enqueue(static_cast<Event&>(event).waiter()); }
-    void flush() override {}
-    void finish() override { stream_->run_until(enqueued()); }
+    void flush() override { may_fail("flush"); }
+    void finish() override {
+        may_fail("finish");
+        stream_->run_until(enqueued());
+    }
 
 private:
     static std::function<std::byte*()> address_of(const backend::CopyEnd& end) {
@@ -161,8 +216,11 @@ private:
     }
 
     void enqueue(std::function<void()> command) {
+        may_fail("enqueueing");
         const std::scoped_lock lock{everything};
+        if (stream_->failure) return;
         stream_->pending.push_back(std::move(command));
+        ++faults.pending_commands;
     }
 
     [[nodiscard]] std::size_t enqueued() const {
@@ -173,13 +231,16 @@ private:
     std::shared_ptr<Stream> stream_ = std::make_shared<Stream>();
 };
 
-class Context final : public backend::Context {
+class Context final : public Counted<backend::Context> {
 public:
     [[nodiscard]] std::unique_ptr<backend::Buffer> allocate(Memory memory, std::size_t bytes) override {
         return std::make_unique<Buffer>(memory, bytes);
     }
     [[nodiscard]] std::unique_ptr<backend::CommandQueue> create_queue(bool /*profiling*/) override {
         return std::make_unique<CommandQueue>();
+    }
+    [[nodiscard]] std::unique_ptr<backend::Image> create_image(const backend::ImageDescription& description) override {
+        return std::make_unique<Image>(description);
     }
     [[nodiscard]] std::string compiler_identity() const override { return "deferred"; }
 
@@ -211,8 +272,11 @@ public:
                 .kind = kind_,
                 .compute_units = 1,
                 .total_memory = total_memory,
-                .limits = {64, {64, 64, 64}, {INT32_MAX, 65535, 65535}, 1024, total_memory},
-                .capabilities = {.shared_memory = SharedMemory::coarse}};
+                .limits = {64, {64, 64, 64}, {INT32_MAX, 65535, 65535}, 1024, total_memory, {4096, 0, 0}},
+                .capabilities = {.textures = has_extras(), .shared_memory = SharedMemory::coarse}};
+    }
+    [[nodiscard]] MappedMemory mapped_memory() const override {
+        return has_extras() ? MappedMemory{MappedMemory::Kind::host} : backend::Device::mapped_memory();
     }
     [[nodiscard]] std::optional<std::size_t> free_memory() const override {
         const std::scoped_lock lock{everything};
@@ -223,6 +287,8 @@ public:
     }
 
 private:
+    [[nodiscard]] bool has_extras() const { return kind_ == DeviceKind::accelerator; }
+
     std::string name_;
     DeviceKind kind_;
 };

@@ -35,6 +35,11 @@ int compile_and_run() {
     return handles.values.get(handles.queue)(1023) == 1023 ? 0 : 1;
 }
 
+int compile() {
+    static_cast<void>(yoke::Context{yoke::default_device()}.compile(source));
+    return 0;
+}
+
 int choose_device() {
     const yoke::DeviceInfo& info = yoke::default_device().info();
     std::cout << info.backend << ' ' << info.name << '\n';
@@ -146,6 +151,26 @@ int fault() {
     return 0;
 }
 
+/// For the deferred backend, whose fault comes to light only as the process ends.
+int exit_before_a_fault() {
+    early_static.emplace();
+    const auto& [context, queue, program, values] = *early_static;
+    queue.launch(program.kernel("fault"), {{1}, {1}}, values, 0);
+    values.zero(yoke::CommandQueue{context});
+    queue.marker().on_complete([](const std::exception_ptr& error) { std::cout << (error ? "failed" : "done"); });
+    return 0;
+}
+
+int exit_after_a_fault() {
+    exit_before_a_fault();
+    try {
+        early_static->queue.finish();
+    } catch (const yoke::DeviceLost&) {
+        return 0;
+    }
+    return 1;
+}
+
 std::ptrdiff_t count_entries(const char* folder) {
     return std::distance(test::fs::directory_iterator{folder}, {});
 }
@@ -179,6 +204,9 @@ int map_memory() {
 
 int main(int argc, char** argv) try {
     test::Scenarios scenarios{{"compile-and-run", compile_and_run},
+                              {"compile", compile},
+                              {"exit-before-a-fault", exit_before_a_fault},
+                              {"exit-after-a-fault", exit_after_a_fault},
                               {"choose-device", choose_device},
                               {"list-backends", list_backends},
                               {"exit-with-statics", exit_with_statics},
