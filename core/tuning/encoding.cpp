@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace yoke::inline v1::detail {
 namespace {
@@ -17,20 +18,36 @@ constexpr int export_version = 1;
 constexpr std::size_t max_line_bytes = std::size_t{1} << 20U;
 constexpr int max_depth = 4;
 
+// The parser's time, and a Config's, grow as the square of this.
+constexpr std::size_t max_line_values = 2048;
+
 std::string dump(const Json& value) {
     return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-Json parse(std::string_view text) {
+Json parse(std::string_view text, std::size_t max_values = SIZE_MAX) {
+    using Event = Json::parse_event_t;
+    std::size_t values = 0;
     Json value = Json::parse(
         text,
-        [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+        [&](int depth, Event event, Json& /*value*/) {
+            const bool starts_value =
+                event == Event::value || event == Event::object_start || event == Event::array_start;
+            if (starts_value && ++values > max_values) fail("it has more than {} values", max_values);
             if (depth > max_depth) fail("it nests more than {} deep", max_depth);
             return true;
         },
         false);
     if (value.is_discarded()) fail("it is not JSON");
     return value;
+}
+
+template <typename Integer>
+Integer to_integer(const Json& value, std::string_view name) {
+    const bool fits = value.is_number_unsigned() ? std::in_range<Integer>(value.get<std::uint64_t>())
+                                                 : std::in_range<Integer>(value.get<std::int64_t>());
+    if (!fits) fail("'{}' is {}, which does not fit in {} bits with a sign", name, dump(value), 8 * sizeof(Integer));
+    return value.get<Integer>();
 }
 
 Config to_config(const Json& object) {
@@ -40,7 +57,7 @@ Config to_config(const Json& object) {
         if (value.is_boolean()) {
             config.set(name, value.get<bool>());
         } else if (value.is_number_integer()) {
-            config.set(name, value.get<std::int64_t>());
+            config.set(name, to_integer<std::int64_t>(value, name));
         } else if (value.is_number()) {
             config.set(name, value.get<double>());
         } else if (value.is_string()) {
@@ -60,7 +77,7 @@ Winner to_winner(const Json& line) {
     const auto text = [&](const char* name) { return field(name, &Json::is_string).get<std::string>(); };
     const auto number = [&](const char* name) { return field(name, &Json::is_number).get<double>(); };
     const auto config = [&](const char* name) { return encode(to_config(field(name, &Json::is_object))); };
-    return {{text("name"), field("version", &Json::is_number_integer).get<std::int64_t>(), config("key"),
+    return {{text("name"), to_integer<int>(field("version", &Json::is_number_integer), "version"), config("key"),
              text("digest"), text("device"), text("platform"), text("driver")},
             config("best"),
             number("seconds"),
@@ -127,7 +144,7 @@ std::vector<Winner> decode_export(std::string_view text) {
         if (trim(line).empty()) continue;
         try {
             if (line.size() > max_line_bytes) fail("it is longer than {} bytes", max_line_bytes);
-            const Json value = parse(line);
+            const Json value = parse(line, max_line_values);
             if (!started || value.contains("format")) {
                 check_header(value);
                 started = true;
