@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <optional>
 
 namespace yoke::tool::t1 {
@@ -150,14 +151,17 @@ KernelArgument read_argument(const Field& field, std::size_t position, Language 
     return argument;
 }
 
-Reference read_reference(const Field& field, const std::vector<KernelArgument>& arguments, const Scopes& scopes) {
+using Positions = std::map<std::string_view, std::size_t>;
+
+Reference read_reference(const Field& field, const std::vector<KernelArgument>& arguments, const Positions& positions,
+                         const Scopes& scopes) {
     const std::string name = field["TargetName"].text();
-    const auto target = std::ranges::find(arguments, name, &KernelArgument::name);
-    if (target == arguments.end() || target->kind != Kind::vector) {
+    const auto target = positions.find(name);
+    if (target == positions.end() || arguments[target->second].kind != Kind::vector) {
         field["TargetName"].reject(fmt::format("no Vector argument has the name '{}'", name));
     }
-    Reference reference{.target = static_cast<std::size_t>(target - arguments.begin())};
-    reference.fill = read_fill(field, *target, reference.target, scopes);
+    Reference reference{.target = target->second};
+    reference.fill = read_fill(field, arguments[reference.target], reference.target, scopes);
     if (const Field method = field["ValidationMethod"]) {
         reference.method = static_cast<Reference::Method>(
             method.choice({"SideBySideComparison", "SideBySideRelativeComparison", "AbsoluteDifference"}));
@@ -181,9 +185,11 @@ std::vector<KernelArgument> read_arguments(const Field& kernel, Language languag
 
 std::vector<Reference> read_references(const Field& kernel, const std::vector<KernelArgument>& arguments,
                                        const Scopes& scopes) {
+    Positions positions;
+    for (std::size_t i = 0; i < arguments.size(); ++i) positions.emplace(arguments[i].name, i);
     std::vector<Reference> references;
     for (const Field& field : kernel["ReferenceArguments"].items()) {
-        references.push_back(read_reference(field, arguments, scopes));
+        references.push_back(read_reference(field, arguments, positions, scopes));
     }
     return references;
 }
