@@ -73,9 +73,9 @@ bool sanitized() {
 
 bool stayed_flat(const Footprint& warm, const Footprint& last, const Options& options) {
     struct Gauge {
-        const char* name;
-        std::int64_t Footprint::*member;
-        std::int64_t allowance;  // The high-water marks still creep up by chance, and drivers grow in 2 MiB steps.
+        const char* name = nullptr;
+        std::int64_t Footprint::*member = nullptr;
+        std::int64_t allowance = 0;  // The high-water marks still creep up by chance, and drivers grow in 2 MiB steps.
         bool judged = true;
     };
     bool flat = true;
