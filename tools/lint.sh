@@ -1,15 +1,17 @@
 #!/usr/bin/env bash
-# Checks the format of all C++ code, and runs clang-tidy on all that test.sh has built.
+# Runs clang-format and clang-tidy on all C++ code.
 set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
-install_packages clang-format-16 clang-tidy-16 python3
+install_packages "${build_packages[@]}" "${test_packages[@]}" "${lint_packages[@]}"
 cd "$root"
 find backends core examples include kernels mpi tests tools -name '*.[ch]pp' -print0 |
     xargs -0 clang-format-16 --dry-run --Werror
 
-findings=$build_dir/clang-tidy.log
-if ! run-clang-tidy-16 -p "$build_dir" -j "$(nproc)" -quiet -extra-arg=-Wno-unknown-warning-option >"$findings" 2>&1; then
+# Most of clang-tidy's time goes on the standard headers, so it reads the sources in batches.
+cmake -S . -B build-lint -G Ninja --log-level=NOTICE -DCMAKE_CXX_COMPILER=clang++-16 -DYOKE_BATCH_SOURCES=ON >&2
+findings=build-lint/clang-tidy.log
+if ! run-clang-tidy-16 -p build-lint -j "$(nproc)" -quiet >"$findings" 2>&1; then
     grep -v -e '^clang-tidy' -e 'warnings generated' "$findings"
     exit 1
 fi

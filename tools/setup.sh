@@ -1,4 +1,4 @@
-# Shared by the scripts beside it: installs what is missing, and builds. For Debian 12 and Ubuntu 24.04.
+# Shared by the scripts beside it: installs what is missing, builds and tests. For Debian 12 and Ubuntu 24.04.
 # Its messages go to standard error, so that standard output is the program's alone.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -6,6 +6,12 @@ build_dir=${YOKE_BUILD_DIR:-$root/build}
 
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libspdlog-dev libsqlite3-dev libvulkan-dev
                 libvkfft-dev libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd)
+test_packages=(catch2 libopenmpi-dev oclgrind openmpi-bin)
+sanitizer_packages=(clang-16 libclang-rt-16-dev llvm-16)
+lint_packages=(clang-format-16 clang-tidy-16 python3)
+
+# What PoCL compiles for the tests. That is most of their time, so the sanitizers' runs reuse it.
+kernel_caches=$build_dir/kernel-caches
 
 install_packages() {
     if ! command -v dpkg-query >/dev/null; then
@@ -34,4 +40,29 @@ build() {
     [[ ! -f $build_dir/CMakeCache.txt ]] || generator=()
     cmake -S "$root" -B "$build_dir" "${generator[@]}" --log-level=NOTICE "$@" >&2
     cmake --build "$build_dir" --parallel "$(nproc)" >&2
+}
+
+build_preset() {
+    cmake -S "$root" --preset "$1" --log-level=NOTICE >&2
+    cmake --build "$root/build-$1" --parallel "$(nproc)" >&2
+}
+
+# Arguments go to CTest. The suite runs in two halves, each with a cache of its own, as PoCL's is not safe between
+# processes. They run at once only in CI, because on a GPU some tests need the whole device.
+run_suite() {
+    local conformance=(env "POCL_CACHE_DIR=$kernel_caches/conformance" ctest --no-tests=error "$@" -R '^conformance')
+    local others=(env "POCL_CACHE_DIR=$kernel_caches/others" ctest --no-tests=error "$@" -E '^conformance')
+    local status=0 log
+    if [[ ${CI:-} == true ]]; then
+        log=$(mktemp)
+        "${others[@]}" >"$log" 2>&1 &
+        "${conformance[@]}" || status=1
+        wait $! || status=1
+        cat "$log"
+        rm "$log"
+    else
+        "${conformance[@]}" || status=1
+        "${others[@]}" || status=1
+    fi
+    return "$status"
 }

@@ -1,8 +1,27 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and runs the tests on every device. Arguments go to CMake.
+# Installs what is missing, builds, and runs the tests on every device.
+#
+#     tools/test.sh [--full] [CMAKE_ARGUMENT...]
+#
+# --full adds the sanitizers, which are built with clang, the Debian packages and FetchContent.
 set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
-install_packages "${build_packages[@]}" catch2 libopenmpi-dev oclgrind openmpi-bin
+full=false
+if [[ ${1:-} == --full ]]; then
+    full=true
+    shift
+fi
+
+install_packages "${build_packages[@]}" "${test_packages[@]}"
 build -DYOKE_BUILD_TESTS=ON -DYOKE_BUILD_EXAMPLES=ON "$@"
-exec ctest --test-dir "$build_dir" --verbose --no-tests=error
+rm -rf "$kernel_caches"
+run_suite --test-dir "$build_dir" --verbose
+
+if $full; then
+    "$root/tools/sanitize.sh" asan
+    "$root/tools/sanitize.sh" tsan
+    install_packages clang-16 dpkg-dev file git
+    "$root/tests/install/deb.sh" "$build_dir"
+    "$root/tests/install/fetch.sh"
+fi

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Uses the working tree through FetchContent and a local git URL, with clang and without CUDA.
+set -euo pipefail
+source "$(dirname "$0")/scratch.sh"
+
+git init --quiet --bare --initial-branch=main yoke.git
+snapshot=(git --git-dir="$work/yoke.git" -C "$here/../.." --work-tree=. -c user.name=Yoke -c user.email=yoke@localhost)
+"${snapshot[@]}" add --all
+"${snapshot[@]}" commit --quiet --no-gpg-sign --no-verify --message=Snapshot
+
+cmake -S "$here/fetch" -B build -G Ninja --log-level=NOTICE --no-warn-unused-cli -DREPOSITORY="file://$work/yoke.git" \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER=clang++-16 -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON \
+    -DYOKE_WITH_CUDA=OFF -DYOKE_WARNINGS_AS_ERRORS=ON -DYOKE_BATCH_SOURCES=ON
+cmake --build build --parallel "$(nproc)" --target first_kernel
+YOKE_BACKEND=opencl build/first_kernel
+
+yoke=build/_deps/yoke-build
+cmake --build build --parallel "$(nproc)"
+for unwanted in bin/yoke lib/libyoke-mpi.so lib/libyoke-backend-cuda.so; do
+    [[ ! -e $yoke/$unwanted ]] || fail "$unwanted was built, though nobody asked for it"
+done
+
+cmake build --log-level=NOTICE -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=OFF -DYOKE_BUILD_COMMAND=ON
+cmake --build build --parallel "$(nproc)"
+YOKE_BACKEND=opencl "$yoke/bin/yoke" tune --builtin transpose --shape 1x100
+echo "FetchContent works."
