@@ -52,6 +52,12 @@ struct Launching : OnDevice {
     if (memory == nullptr) throw std::bad_alloc{};
     return memory;
 }
+// A sanitizer's own version of this would not call the one above.
+[[gnu::noinline, gnu::visibility("default")]] void* operator new(std::size_t size,
+                                                                 const std::nothrow_t& /*tag*/) noexcept {
+    ++heap_allocations;
+    return std::malloc(size);
+}
 [[gnu::noinline, gnu::visibility("default")]] void operator delete(void* memory) noexcept {
     std::free(memory);
 }
