@@ -2,7 +2,7 @@
 # Most of a small file's time goes on the standard library's templates, which a batch instantiates only once.
 # If two files still clash in a batch, rename one of the things that they both define.
 
-# Sets `owned` to the names in a file's unnamed namespaces, `used` to the names that it calls or constructs, and
+# Sets `owned` to the types and private names that a file defines, `used` to the names that it calls or constructs, and
 # `alone` if it configures a header with a macro. It relies on the layout that clang-format gives.
 function(yoke_scan_source file)
     file(READ ${file} text)
@@ -11,7 +11,8 @@ function(yoke_scan_source file)
 
     set(name "[A-Za-z_][A-Za-z0-9_]*")
     string(REGEX MATCH "\nnamespace {\n.*\n}  // namespace\n" private "${text}")
-    string(REGEX MATCHALL "\n(class|struct|enum class|using) [A-Za-z0-9_:]+" types "${private}")
+    string(REGEX MATCHALL "\n(class|struct|enum class|using) [A-Za-z0-9_:]+" types "${text}")
+    list(FILTER types EXCLUDE REGEX " namespace$")
     string(REGEX REPLACE "\\([^()\n]*\\)>" ">" private "${private}")
     string(REGEX MATCHALL "\n( +(nodiscard|noreturn|maybe_unused) +)?[A-Za-z][^\n({=]*[({=]" others "${private}")
     list(FILTER others EXCLUDE REGEX "^\n(namespace|template|class|struct|enum) ")
