@@ -1,13 +1,15 @@
 find_package(Catch2 REQUIRED)
 
 # Catch2's macros take several times as long to optimise as the tests take to run.
-add_compile_options(-O1)
+add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 # Stand-ins for drivers and plugins, away from the folder where the library looks by itself.
 function(yoke_add_double name source)
     add_library(${name} MODULE doubles/${source})
     set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/doubles)
     target_link_libraries(${name} PRIVATE yoke_backend_interface ${ARGN})
+    # One function of a fake driver answers for many entry points, whatever their parameters.
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endfunction()
 
 yoke_add_double(libyoke-backend-deferred deferred_backend.cpp)
@@ -42,14 +44,16 @@ target_link_libraries(yoke_scenarios PRIVATE yoke_test_support)
 
 add_executable(yoke_unit_tests
     unit/cache_test.cpp unit/command_test.cpp unit/devices_test.cpp unit/dimension_test.cpp unit/elementwise_test.cpp
-    unit/expression_test.cpp unit/guard_test.cpp unit/lifetime_test.cpp unit/main.cpp unit/npy_test.cpp
-    unit/nvrtc_test.cpp unit/pool_test.cpp unit/recording_test.cpp unit/report_test.cpp unit/search_test.cpp
-    unit/sequence_test.cpp unit/slot_test.cpp unit/store_test.cpp unit/t1_test.cpp unit/trace_test.cpp
-    unit/types_test.cpp unit/view_test.cpp unit/worker_test.cpp)
+    unit/expression_test.cpp unit/fault_test.cpp unit/guard_test.cpp unit/lifetime_test.cpp unit/main.cpp
+    unit/npy_test.cpp unit/nvrtc_test.cpp unit/pool_test.cpp unit/recording_test.cpp unit/report_test.cpp
+    unit/search_test.cpp unit/sequence_test.cpp unit/slot_test.cpp unit/store_test.cpp unit/stored_data_test.cpp
+    unit/surroundings_test.cpp unit/t1_test.cpp unit/trace_test.cpp unit/types_test.cpp unit/view_test.cpp
+    unit/worker_test.cpp)
 target_link_libraries(yoke_unit_tests PRIVATE yoke_test_support yoke_tuning_files SQLite::SQLite3)
 # The search tests drive the strategy a step at a time, which the library does not export.
 target_sources(yoke_unit_tests PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/search/(enum|feat|gauss|hist|learn|matrix|searcher)>")
 target_include_directories(yoke_unit_tests PRIVATE ../core)
+yoke_embed(yoke_unit_tests fixtures/store_v1.sql fixtures/export_v1.jsonl)
 
 add_executable(yoke_conformance
     conformance/buffer_test.cpp conformance/compile_test.cpp conformance/copy_test.cpp
@@ -61,23 +65,29 @@ add_executable(yoke_conformance
     conformance/reduce_test.cpp conformance/rfi_flagger_test.cpp conformance/sequence_test.cpp
     conformance/texture_test.cpp conformance/trace_test.cpp conformance/transpose_test.cpp conformance/tuning_test.cpp)
 target_link_libraries(yoke_conformance PRIVATE yoke_test_support rfi_flagging)
+# Its references are too slow to go unoptimised.
+target_compile_options(yoke_conformance PRIVATE -O1)
 # The copy tests ask the planner which path each case takes.
 target_sources(yoke_conformance PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/copy/(plan|region)>")
 target_include_directories(yoke_conformance PRIVATE ../core)
+
+add_executable(yoke_soak soak/footprint.cpp soak/main.cpp soak/worker.cpp)
+target_link_libraries(yoke_soak PRIVATE yoke_test_support fmt::fmt)
 
 if(TARGET yoke::mpi)
     add_subdirectory(mpi)
 endif()
 
-# Fuzz targets are compiled, so that they keep up with the code. Link one with clang's -fsanitize=fuzzer to run it.
-add_library(yoke_fuzz_targets OBJECT fuzz/expression_fuzz.cpp)
-target_link_libraries(yoke_fuzz_targets PRIVATE yoke_tuning_files)
+add_subdirectory(fuzz)
 
 add_test(NAME conformance COMMAND yoke_conformance)
 add_test(NAME conformance-coarse-svm COMMAND yoke_conformance [shared])
 set_tests_properties(conformance-coarse-svm PROPERTIES ENVIRONMENT YOKE_OPENCL_SVM=coarse)
 add_test(NAME conformance-guarded COMMAND yoke_conformance [simulated])
 set_tests_properties(conformance-guarded PROPERTIES ENVIRONMENT YOKE_CHECK=1)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+    add_test(NAME conformance-threads COMMAND yoke_conformance [threads],[recording],[trace])
+endif()
 # Oclgrind sees races, overruns and missing flushes that PoCL hides. It is slow, so it gets the small tests.
 find_program(YOKE_OCLGRIND oclgrind)
 if(YOKE_OCLGRIND)
@@ -86,6 +96,7 @@ if(YOKE_OCLGRIND)
                          FAIL_REGULAR_EXPRESSION "data race;Invalid (read|write)")
 endif()
 add_test(NAME unit COMMAND yoke_unit_tests)
+add_test(NAME soak COMMAND yoke_soak --operations 50000 --shared-device)
 add_test(NAME install
          COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
                  -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=${CMAKE_CXX_FLAGS} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/check.cmake)

@@ -19,13 +19,13 @@ CUDA_ARRAY3D_DESCRIPTOR array_descriptor(const backend::ImageDescription& image)
     return {.Width = image.extent[0],
             .Height = image.geometry == Geometry::line ? 0 : image.extent[1],
             .Depth = image.geometry == Geometry::line || image.geometry == Geometry::plane ? 0 : image.extent[2],
-            .Format = format_of(image.format.type),
+            .Format = format_of(image.format.dtype),
             .NumChannels = static_cast<unsigned>(image.format.components),
             .Flags = image.geometry == Geometry::layers ? CUDA_ARRAY3D_LAYERED : 0U};
 }
 
 CUDA_TEXTURE_DESC sampling(const backend::ImageDescription& image) {
-    const DType type = image.format.type;
+    const DType type = image.format.dtype;
     const TextureOptions& options = image.options;
     constexpr std::array modes{CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_BORDER, CU_TR_ADDRESS_MODE_WRAP,
                                CU_TR_ADDRESS_MODE_MIRROR};
@@ -43,7 +43,7 @@ CUDA_TEXTURE_DESC sampling(const backend::ImageDescription& image) {
 
 Image::Image(CUcontext context, const backend::ImageDescription& description)
     : context_{context},
-      texel_bytes_{description.format.type.size * static_cast<std::size_t>(description.format.components)} {
+      texel_bytes_{description.format.dtype.size * static_cast<std::size_t>(description.format.components)} {
     const Current current{context};
     const CUDA_ARRAY3D_DESCRIPTOR layout = array_descriptor(description);
     check(cu.Array3DCreate(&array_, &layout), "allocating a texture");

@@ -27,7 +27,7 @@ Image::Image(const cl::Context& context, const backend::ImageDescription& descri
                                                       CL_ADDRESS_MIRRORED_REPEAT};
     const auto& [texel, geometry, extent, options] = description;
     const cl_image_format format{orders.at(static_cast<std::size_t>(texel.components / 2)),
-                                 channel_type(texel.type, options.normalized_values)};
+                                 channel_type(texel.dtype, options.normalized_values)};
     cl_image_desc layout{};
     layout.image_type = types.at(static_cast<std::size_t>(geometry));
     layout.image_width = extent[0];
@@ -42,7 +42,7 @@ Image::Image(const cl::Context& context, const backend::ImageDescription& descri
         })) {
         fail<Unsupported>("the device has no {} textures of {} x {}",
                           backend::geometry_names.at(static_cast<std::size_t>(geometry)), texel.components,
-                          texel.type.name());
+                          texel.dtype.name());
     }
 
     cl_int status = CL_SUCCESS;

@@ -63,8 +63,9 @@ Kernel Program::kernel(std::string_view name) const {
     return Access::make<Kernel>(std::make_shared<KernelState>(KernelState{state_->context, std::move(kernel)}));
 }
 
-Buffer Program::symbol(const std::string& name) const {
-    backend::Symbol symbol = state_->context->health().guard([&] { return state_->loaded->driver->symbol(name); });
+Buffer Program::symbol(std::string_view name) const {
+    backend::Symbol symbol =
+        state_->context->health().guard([&] { return state_->loaded->driver->symbol(std::string{name}); });
     return unpooled_buffer(state_->context, own(std::move(symbol.memory)), symbol.size, Memory::device, state_->loaded);
 }
 

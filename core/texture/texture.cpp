@@ -18,12 +18,12 @@ using Kind = DType::Kind;
 
 /// The type of the components that a kernel reads.
 std::string_view read_type(const ChannelFormat& format, const TextureOptions& options) {
-    if (format.type.kind == Kind::real || options.normalized_values) return "float";
-    return format.type.kind == Kind::signed_integer ? "int" : "uint";
+    if (format.dtype.kind == Kind::real || options.normalized_values) return "float";
+    return format.dtype.kind == Kind::signed_integer ? "int" : "uint";
 }
 
 void check_sampling(const ChannelFormat& format, const TextureOptions& options) {
-    const DType type = format.type;
+    const DType type = format.dtype;
     const bool integer = type.kind == Kind::signed_integer || type.kind == Kind::unsigned_integer;
     if ((!integer && (type.kind != Kind::real || type.size == 1)) || !std::has_single_bit(type.size) || type.size > 4) {
         fail("a texture holds integers of 8, 16 or 32 bits, float16 or float32, not {}", type.name());
@@ -62,7 +62,7 @@ backend::ImageDescription describe(const DeviceInfo& device, const ChannelFormat
         extent[rank - 1 - axis] = static_cast<std::size_t>(shape[axis]);
     }
     const std::size_t bytes =
-        extent[0] * extent[1] * extent[2] * format.type.size * static_cast<std::size_t>(format.components);
+        extent[0] * extent[1] * extent[2] * format.dtype.size * static_cast<std::size_t>(format.components);
     if (bytes > device.limits.allocation) {
         fail<OutOfMemory>("a texture of shape {} needs {} bytes, and {} allows at most {}", shape.to_string(), bytes,
                           device.name, device.limits.allocation);

@@ -49,8 +49,8 @@ void copy_part(const CommandQueue& queue, const Texture& texture, const Array& p
 void copy_texels(const CommandQueue& queue, const Texture& texture, const Array& array, bool to_image) {
     const TextureState& state = Access::state(texture);
     if (state.context != Access::state(queue).context()) fail("the texture belongs to another context than the queue");
-    if (array.shape() != array_shape(texture) || array.dtype() != texture.format().type) {
-        fail("the texture's texels are {} of shape {}, but the array is {} of shape {}", texture.format().type.name(),
+    if (array.shape() != array_shape(texture) || array.dtype() != texture.format().dtype) {
+        fail("the texture's texels are {} of shape {}, but the array is {} of shape {}", texture.format().dtype.name(),
              array_shape(texture).to_string(), array.dtype().name(), array.shape().to_string());
     }
 
@@ -88,7 +88,7 @@ void Texture::set(const CommandQueue& queue, const Array& src) const {
 }
 
 Array Texture::get(const CommandQueue& queue) const {
-    Array texels{format().type, array_shape(*this)};
+    Array texels{format().dtype, array_shape(*this)};
     queue.copy(*this, texels);
     return texels;
 }

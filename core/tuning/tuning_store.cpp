@@ -52,9 +52,9 @@ std::size_t TuningStore::import_text(std::string_view text) const {
     return taken;
 }
 
-std::size_t TuningStore::forget(const std::string& name) const {
+std::size_t TuningStore::forget(std::string_view name) const {
     return static_cast<std::size_t>(
-        Database{path_, Database::Mode::write}.run("DELETE FROM problems WHERE name = ?1", {name}));
+        Database{path_, Database::Mode::write}.run("DELETE FROM problems WHERE name = ?1", {std::string{name}}));
 }
 
 }  // namespace yoke::inline v1

@@ -41,7 +41,7 @@ public:
     using Error::Error;
 };
 
-/// The device failed while running work. Every later call on the context throws this again.
+/// The device failed while running work. Every later call that uses the context's device throws this again.
 class YOKE_API DeviceLost : public Error {
 public:
     using Error::Error;

@@ -81,7 +81,7 @@ public:
 
     /// The memory of a `__constant__` or `__device__` variable, to copy to and from.
     /// Throws InvalidArgument, or Unsupported without `DeviceCapabilities::symbols`.
-    [[nodiscard]] Buffer symbol(const std::string& name) const;
+    [[nodiscard]] Buffer symbol(std::string_view name) const;
 
     /// The compiler's warnings.
     [[nodiscard]] const std::string& log() const noexcept;

@@ -16,7 +16,7 @@ class TextureState;
 
 /// One texel.
 struct ChannelFormat {
-    DType type;          ///< An integer of 8, 16 or 32 bits, float16 or float32.
+    DType dtype;         ///< An integer of 8, 16 or 32 bits, float16 or float32.
     int components = 1;  ///< 1, 2 or 4.
 };
 

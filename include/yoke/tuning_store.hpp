@@ -44,7 +44,7 @@ public:
     std::size_t import_text(std::string_view text) const;
 
     /// Removes the winners and trials of the problems of this name, on every device. Returns how many there were.
-    std::size_t forget(const std::string& name) const;
+    std::size_t forget(std::string_view name) const;
 
 private:
     std::string path_;

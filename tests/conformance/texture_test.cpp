@@ -139,7 +139,7 @@ DEVICE_TEST("every format survives a round trip, or is Unsupported", "[textures]
                 } catch (const yoke::Unsupported& error) {
                     // OpenCL requires only four components of every type.
                     CHECK((info.backend == "opencl" && components != 4));
-                    CHECK_CONTAINS(std::string{error.what()}, format.type.name());
+                    CHECK_CONTAINS(std::string{error.what()}, format.dtype.name());
                 }
             }
         }
