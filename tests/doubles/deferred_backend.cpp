@@ -90,7 +90,7 @@ private:
 /// Holds a line of texels.
 struct Image final : Counted<backend::Image> {
     explicit Image(const backend::ImageDescription& description)
-        : texel_bytes{description.format.type.size * static_cast<std::size_t>(description.format.components)},
+        : texel_bytes{description.format.dtype.size * static_cast<std::size_t>(description.format.components)},
           texels{Memory::device, description.extent[0] * texel_bytes} {}
 
     std::size_t texel_bytes;
