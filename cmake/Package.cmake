@@ -12,6 +12,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${CMAKE_LIBRARY_OUTPUT_DIRECTORY
 
 set(CPACK_DEBIAN_YOKE_PACKAGE_NAME yoke)
 set(CPACK_DEBIAN_YOKE_DESCRIPTION "The library, its backends and headers, and the yoke command.")
+set(CPACK_DEBIAN_YOKE_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.35)")
 # Drivers are opened at run time, and any one of them will do.
 set(CPACK_DEBIAN_YOKE_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_YOKE_PACKAGE_SUGGESTS libvulkan1)

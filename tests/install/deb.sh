@@ -4,6 +4,10 @@ set -euo pipefail
 build=$(realpath "$1")
 source "$(dirname "$0")/scratch.sh"
 
+package_names() {
+    tr ',|' '\n' | awk 'NF { print $1 }'
+}
+
 # A package must depend on whichever other package holds each library that it links to.
 check_dependencies() {
     local depends library owners
@@ -12,8 +16,9 @@ check_dependencies() {
     dpkg-deb --extract "$1" "$1.files"
     for library in $(find "$1.files" -type f \( -name '*.so*' -o -executable \) -exec objdump -p {} + |
                      awk '$1 == "NEEDED" && $2 !~ /^libyoke/ { print $2 }' | sort -u); do
-        owners=$(dpkg-query --search "*/$library" | cut -d: -f1)
-        tr ' ,' '\n' <<<"$depends" | grep -Fx "$owners" >/dev/null || fail "$1 does not depend on the owner of $library"
+        owners=$(dpkg-query --search "*/$library" | cut -d: -f1 |
+                 xargs dpkg-query --show --showformat '${Package}, ${Provides}\n' | package_names)
+        package_names <<<"$depends" | grep -Fx "$owners" >/dev/null || fail "$1 does not depend on $library's package"
     done
 }
 
