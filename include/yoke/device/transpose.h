@@ -136,7 +136,8 @@ DEVICE_FN void transpose_load(LOCAL TransposeTile* tile, GLOBAL const TRANSPOSE_
 DEVICE_FN void transpose_store_overlapping(LOCAL const TransposeTile* tile, GLOBAL TRANSPOSE_TYPE* dest, size_t to,
                                            int64_t stride, int64_t rows, int64_t cols, bool topmost) {
     const uint id = get_local_id(0);
-    if (rows >= TRANSPOSE_ROWS && cols >= TRANSPOSE_COLS && !(TRANSPOSE_OVERLAP != 0 && topmost)) {
+    const bool has_head = TRANSPOSE_OVERLAP ? topmost : false;
+    if (rows >= TRANSPOSE_ROWS && cols >= TRANSPOSE_COLS && !has_head) {
         UNROLL
         for (uint k = 0; k < YOKE_BLOCKS * YOKE_PACK; ++k) {
             const uint col = (id + k * TRANSPOSE_GROUP) / YOKE_WORDS_DOWN;
