@@ -91,7 +91,9 @@ endif()
 # Oclgrind sees races, overruns and missing flushes that PoCL hides. It is slow, so it gets the small tests.
 find_program(YOKE_OCLGRIND oclgrind)
 if(YOKE_OCLGRIND)
-    add_test(NAME conformance-oclgrind COMMAND ${YOKE_OCLGRIND} --data-races $<TARGET_FILE:yoke_conformance> [simulated])
+    # By default its compiler packs 16 bytes into one integer, which it then cannot simulate.
+    add_test(NAME conformance-oclgrind
+             COMMAND ${YOKE_OCLGRIND} --data-races --build-options -O1 $<TARGET_FILE:yoke_conformance> [simulated])
     set_tests_properties(conformance-oclgrind PROPERTIES ENVIRONMENT "YOKE_BACKEND=opencl;YOKE_POOL=off"
                          FAIL_REGULAR_EXPRESSION "data race;Invalid (read|write)")
 endif()

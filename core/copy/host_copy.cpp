@@ -2,7 +2,12 @@
 
 #include "copy/team.hpp"
 
+#include <algorithm>
 #include <cstring>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace yoke::inline v1 {
 namespace detail {
@@ -22,6 +27,26 @@ void copy_runs(const std::byte* src, std::byte* dest, const Region& region) {
     });
 }
 
+/// Spares the memory a read of each line that is about to be overwritten.
+void copy_past_the_cache(const std::byte* src, std::byte* dest, std::size_t bytes) {
+    std::size_t done = 0;
+#ifdef __SSE2__
+    constexpr std::size_t line = 64;
+    constexpr std::size_t ahead = 2048;
+    done = std::min(bytes, -reinterpret_cast<std::uintptr_t>(dest) % line);
+    std::memcpy(dest, src, done);
+    for (; done + line <= bytes; done += line) {
+        __builtin_prefetch(src + std::min(done + ahead, bytes - 1), 0, 2);
+        for (std::size_t at = done; at != done + line; at += sizeof(__m128i)) {
+            _mm_stream_si128(reinterpret_cast<__m128i*>(dest + at),
+                             _mm_loadu_si128(reinterpret_cast<const __m128i*>(src + at)));
+        }
+    }
+    _mm_sfence();
+#endif
+    std::memcpy(dest + done, src + done, bytes - done);
+}
+
 void copy_piece(const std::byte* src, std::byte* dest, const Region& piece) {
     switch (piece.width) {
         case 1: return copy_runs<1>(src, dest, piece);
@@ -39,9 +64,13 @@ void copy_elements(const Array& src, const Array& dest) {
 
 }  // namespace
 
-void copy_on_host(const std::byte* src, std::byte* dest, const Region& region) {
+void copy_on_host(const std::byte* src, std::byte* dest, const Region& region, Writes writes) {
     const Pieces pieces{simplify(region, End::dest), task_bytes};
-    share_work(pieces.size(), [&](std::int64_t index) { copy_piece(src, dest, pieces[index]); });
+    share_work(pieces.size(), [&](std::int64_t index) {
+        const Region piece = pieces[index];
+        if (writes == Writes::cached || piece.rank != 0) return copy_piece(src, dest, piece);
+        copy_past_the_cache(src + piece.offset.src, dest + piece.offset.dest, static_cast<std::size_t>(piece.width));
+    });
 }
 
 void zero_on_host(std::byte* dest, const Region& region) {

@@ -9,8 +9,11 @@
 
 namespace yoke::inline v1::detail {
 
+/// `streamed` is for more data than the cache could keep.
+enum class Writes : std::uint8_t { cached, streamed };
+
 /// The ends must not overlap.
-void copy_on_host(const std::byte* src, std::byte* dest, const Region& region);
+void copy_on_host(const std::byte* src, std::byte* dest, const Region& region, Writes writes = Writes::cached);
 
 /// Zeroes the region's `dest` end.
 void zero_on_host(std::byte* dest, const Region& region);

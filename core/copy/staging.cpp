@@ -75,13 +75,14 @@ void staged_upload(const CommandQueue& queue, const Buffer& src, const Buffer& d
 
 void staged_download(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {
     const Ring ring{queue.context(), region, ring_depth};
+    const Writes writes = region.bytes() >= 2 * chunk_bytes ? Writes::streamed : Writes::cached;
     std::int64_t requested = 0;
     for (std::int64_t piece = 0; piece < ring.pieces(); ++piece) {
         for (; requested < std::min(piece + ring.depth(), ring.pieces()); ++requested) {
             enqueue_piece(queue, src, ring.chunk(requested), ring.into_chunk(requested));
         }
         Access::state(ring.chunk(piece)).wait();
-        copy_on_host(ring.chunk(piece).host().data(), dest.host().data(), ring.out_of_chunk(piece));
+        copy_on_host(ring.chunk(piece).host().data(), dest.host().data(), ring.out_of_chunk(piece), writes);
     }
 }
 

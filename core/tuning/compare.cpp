@@ -1,10 +1,13 @@
 #include "tuning/compare.hpp"
 
+#include "copy/team.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <vector>
 
 namespace yoke::inline v1::detail {
 namespace {
@@ -25,10 +28,11 @@ double to_double(std::floating_point auto real) {
 
 /// `Parts` is 2 for complex numbers, whose error is measured against the whole number's size.
 template <typename Real, std::size_t Parts>
-std::string compare_reals(Bytes actual, Bytes expected, const Tolerance& tolerance) {
+std::string compare_range(Bytes actual, Bytes expected, const Tolerance& tolerance, std::size_t begin,
+                          std::size_t end) {
     const auto* const got = reinterpret_cast<const Real*>(actual.data());
     const auto* const wanted = reinterpret_cast<const Real*>(expected.data());
-    for (std::size_t i = 0; i < actual.size() / sizeof(Real); ++i) {
+    for (std::size_t i = begin; i < end; ++i) {
         const double value = to_double(got[i]);
         const double reference = to_double(wanted[i]);
         if (value == reference) continue;
@@ -38,6 +42,21 @@ std::string compare_reals(Bytes actual, Bytes expected, const Tolerance& toleran
         return fmt::format("element {} is {}, not {}", i / Parts, value, reference);
     }
     return {};
+}
+
+/// On several threads, as for a large output this takes far longer than timing the candidate.
+template <typename Real, std::size_t Parts>
+std::string compare_reals(Bytes actual, Bytes expected, const Tolerance& tolerance) {
+    constexpr std::size_t range = std::size_t{1} << 16U;
+    const std::size_t count = actual.size() / sizeof(Real);
+    std::vector<std::string> faults((count + range - 1) / range);
+    share_work(std::ssize(faults), [&](std::int64_t task) {
+        const auto index = static_cast<std::size_t>(task);
+        faults[index] = compare_range<Real, Parts>(actual, expected, tolerance, index * range,
+                                                   std::min((index + 1) * range, count));
+    });
+    const auto first = std::ranges::find_if_not(faults, &std::string::empty);
+    return first != faults.end() ? *first : std::string{};
 }
 
 }  // namespace

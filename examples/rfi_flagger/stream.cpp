@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t chunks_in_flight = 3;
 // Each download in strips slows the upload beside it by about half a millisecond, so chunks are few and large.
-constexpr std::size_t most_chunk_samples = std::size_t{32} << 20U;
+constexpr std::size_t most_chunk_samples = std::size_t{40} << 20U;
 // The three chunks take under a quarter of the device's memory.
 constexpr std::size_t memory_for_each_sample = 256;
 constexpr std::int64_t most_chunk_baselines = std::int64_t{1} << 18;
@@ -32,7 +32,12 @@ Extent Stream::chunk_for(const yoke::DeviceInfo& device, std::int64_t channels, 
     const auto chunk_samples =
         static_cast<std::int64_t>(std::min(most_chunk_samples, device.total_memory / memory_for_each_sample));
     std::int64_t count = std::clamp<std::int64_t>(chunk_samples / channels, 1, most_chunk_baselines);
-    if (count > 128) count -= count % 128;
+    if (count > 128 && count < baselines) {
+        // Nothing hides the last chunk's work, so the others share out all but a sliver.
+        const std::int64_t bulk = baselines - baselines / 20;
+        const std::int64_t share = bulk / ((bulk + count - 1) / count);
+        count = std::min(share + 127, count) / 128 * 128;
+    }
     return {static_cast<int>(std::min(channels, max_channels + 1)), static_cast<int>(std::min(count, baselines))};
 }
 

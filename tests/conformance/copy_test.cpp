@@ -189,6 +189,15 @@ DEVICE_TEST("a copy of any size stages through at most 128 MiB, and get pins non
     CHECK(fresh.pool_usage(Memory::pinned).peak <= 96U << 20U);
 }
 
+DEVICE_TEST("a large download at an odd address changes nothing around it", "[large]") {
+    const std::vector<std::uint8_t> values = random.values<std::uint8_t>((33 << 20) + 77);
+    std::vector<std::uint8_t> expected(values.size() + 200, 0xa5);
+    std::vector<std::uint8_t> got = expected;
+    std::ranges::copy(values, expected.begin() + 101);
+    upload(values).get(queue, std::span{got}.subspan(101, values.size()));
+    CHECK((got == expected));
+}
+
 DEVICE_TEST("copies of more than 4 GiB are right", "[gpu][large]") {
     constexpr std::int64_t rows = 70'001;
     constexpr std::int64_t cols = 16'411;

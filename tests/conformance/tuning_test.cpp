@@ -90,3 +90,22 @@ TEST_CASE_METHOD(Tuning, "if every candidate fails, the error shows why", "[thre
     CHECK_FAILS(Error, "1 compile_failed, such as MODE=5: cannot compile", yoke::autotune(context, problem));
     CHECK_FAILS(Error, "1 wrong, such as MODE=0: output 1: it was not accepted", yoke::autotune(context, problem));
 }
+
+DEVICE_TEST("a candidate that is wrong far into a large output is refused, by its first wrong element") {
+    const std::vector<float> values = random.values<float>(300007);
+    const auto right = upload(values);
+    const auto out = poisoned<float>(values.size());
+    yoke::TuningProblem problem{.name = "far into the output"};
+    problem.space.add("FIRST_WRONG", {300007, 300006, 131072});
+    problem.expect(out, values);
+    problem.prepare = [&](const yoke::Config& config) {
+        return [&, first = config.get<int>("FIRST_WRONG")](yoke::CommandQueue& timed) {
+            timed.copy(right.view(yoke::Slice{0, first}), out.view(yoke::Slice{0, first}));
+        };
+    };
+    for (const yoke::Trial& trial : yoke::tune(context, problem).trials) {
+        const int first = trial.config.get<int>("FIRST_WRONG");
+        CHECK((trial.status == yoke::Trial::Status::ok) == (first == 300007));
+        if (first != 300007) CHECK_CONTAINS(trial.message, "element " + std::to_string(first) + " is");
+    }
+}

@@ -137,7 +137,7 @@ DEVICE_FN void transpose_store_overlapping(LOCAL const TransposeTile* tile, GLOB
                                            int64_t stride, int64_t rows, int64_t cols, bool topmost) {
     const uint id = get_local_id(0);
     const bool has_head = TRANSPOSE_OVERLAP ? topmost : false;
-    if (rows >= TRANSPOSE_ROWS && cols >= TRANSPOSE_COLS && !has_head) {
+    if (!has_head && rows >= TRANSPOSE_ROWS && cols >= TRANSPOSE_COLS) {
         UNROLL
         for (uint k = 0; k < YOKE_BLOCKS * YOKE_PACK; ++k) {
             const uint col = (id + k * TRANSPOSE_GROUP) / YOKE_WORDS_DOWN;
