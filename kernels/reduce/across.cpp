@@ -98,8 +98,9 @@ private:
         const auto get = [&](std::string_view name) { return config.get<std::int64_t>(name); };
         const std::int64_t round = get("HEIGHT") * get("ITEMS");
         const std::int64_t blocks = divide_up(runs_.count(), get("WIDTH") * get("COLUMNS") * pack_);
-        // A few runs are cut shorter, until nearly every compute unit has two work-groups.
-        const std::int64_t wanted = divide_up(device().compute_units * 15 / 8, blocks);
+        // Nearly two work-groups for each compute unit need no second pass. If there is one, more hide more latency.
+        const std::int64_t units = device().compute_units;
+        const std::int64_t wanted = blocks >= units * 15 / 8 ? 1 : divide_up(8 * units, blocks);
         const std::int64_t share = std::min(divide_up(runs_.along.extent, wanted), round * get("ROUNDS"));
         const std::int64_t longest = std::max({share, round, shortest_segment});
         const Segments segments{runs_.along.extent, longest, round};
