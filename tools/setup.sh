@@ -11,7 +11,8 @@ sanitizer_packages=(clang-16 libclang-rt-16-dev llvm-16)
 lint_packages=(clang-format-16 clang-tidy-16 python3)
 
 # What PoCL compiles for the tests. That is most of their time, so the sanitizers' runs reuse it.
-kernel_caches=$build_dir/kernel-caches
+# It is beside the build, whose libraries should all be Yoke's.
+kernel_caches=${build_dir%/}-kernel-caches
 
 install_packages() {
     if ! command -v dpkg-query >/dev/null; then
