@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(yoke VERSION 0.1.0 DESCRIPTION "One C++ API for CUDA and OpenCL devices" LANGUAGES CXX)
+project(yoke VERSION 1.0.0 DESCRIPTION "One C++ API for CUDA and OpenCL devices" LANGUAGES CXX)
 
 option(YOKE_BUILD_COMMAND "Build the yoke command, which the tests and examples also bring in" ${PROJECT_IS_TOP_LEVEL})
 option(YOKE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -36,6 +36,10 @@ add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion $<$<BOOL:${YOKE
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 gives this warning for correct code inside std::string (GCC bug 105329).
     add_compile_options(-Wno-restrict)
+endif()
+if(YOKE_BATCH_SOURCES AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # A batch includes its sources, so GCC takes them for headers.
+    add_compile_options(-Wno-subobject-linkage)
 endif()
 
 include(GNUInstallDirs)

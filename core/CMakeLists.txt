@@ -10,7 +10,7 @@ add_library(yoke_core OBJECT
     array/array.cpp array/dtype.cpp array/halo.cpp array/layout.cpp array/npy.cpp array/npy_header.cpp array/shape.cpp
     array/view.cpp
     copy/copy.cpp copy/host_copy.cpp copy/kernel_copy.cpp copy/plan.cpp copy/region.cpp copy/staging.cpp copy/team.cpp
-    copy/transfer.cpp
+    copy/transfer.cpp copy/zero.cpp
     device/device.cpp device/plugins.cpp
     fft/fft.cpp fft/plans.cpp fft/route.cpp fft/transform.cpp
     guard/guard.cpp
@@ -20,16 +20,16 @@ add_library(yoke_core OBJECT
     program/cache_entry.cpp program/compile.cpp program/define.cpp program/device_headers.cpp program/directives.cpp
     program/disk_cache.cpp program/program.cpp program/source.cpp
     recording/recording.cpp recording/recording_state.cpp
-    runtime/callbacks.cpp runtime/context.cpp runtime/context_state.cpp runtime/event.cpp runtime/exit.cpp
-    runtime/interop.cpp runtime/live_contexts.cpp runtime/queue.cpp runtime/queue_state.cpp runtime/resource.cpp
-    runtime/timeline.cpp
+    runtime/callbacks.cpp runtime/command_timer.cpp runtime/context.cpp runtime/context_state.cpp runtime/event.cpp
+    runtime/exit.cpp runtime/graveyard.cpp runtime/interop.cpp runtime/live_contexts.cpp runtime/queue.cpp
+    runtime/queue_state.cpp runtime/resource.cpp runtime/timeline.cpp
     search/config.cpp search/enumeration.cpp search/features.cpp search/gaussian_process.cpp search/history.cpp
     search/learner.cpp search/matrix.cpp search/search.cpp search/searcher.cpp search/space.cpp
     support/file.cpp support/hash.cpp support/log.cpp support/process.cpp support/text.cpp support/thread.cpp
     texture/texture.cpp texture/texture_copy.cpp
     trace/device_clock.cpp trace/host_slice.cpp trace/trace_file.cpp trace/tracks.cpp
     tuning/autotune.cpp tuning/compare.cpp tuning/database.cpp tuning/encoding.cpp tuning/journal.cpp tuning/rig.cpp
-    tuning/tuner.cpp tuning/tuning_store.cpp tuning/winners.cpp)
+    tuning/tuner.cpp tuning/turn.cpp tuning/tuning_queue.cpp tuning/tuning_store.cpp tuning/winners.cpp)
 target_include_directories(yoke_core PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(yoke_core PRIVATE fmt::fmt spdlog::spdlog PkgConfig::xxhash SQLite::SQLite3
                       nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})

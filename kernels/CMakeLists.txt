@@ -5,7 +5,7 @@ add_library(yoke_kernels OBJECT
     percentile/percentile.cpp percentile/plans.cpp
     reduce/across.cpp reduce/along.cpp reduce/fold.cpp reduce/masked_sum.cpp reduce/reduce.cpp reduce/reduce_rows.cpp
     reduce/runs.cpp
-    support/checks.cpp support/plan.cpp support/types.cpp
+    support/checks.cpp support/choices.cpp support/plan.cpp support/types.cpp
     transpose/tiling.cpp transpose/transpose.cpp)
 target_include_directories(yoke_kernels PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(yoke_kernels PRIVATE fmt::fmt)

@@ -16,6 +16,8 @@ yoke_add_double(libyoke-backend-deferred deferred_backend.cpp)
 yoke_add_double(libyoke-backend-future future_backend.cpp)
 yoke_add_double(faulty-opencl faulty_opencl.cpp)
 target_include_directories(faulty-opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+yoke_add_double(refusing-opencl refusing_opencl.cpp)
+target_include_directories(refusing-opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 yoke_add_double(fake-vulkan fake_vulkan.cpp)
 target_include_directories(fake-vulkan SYSTEM PRIVATE ${YOKE_VULKAN_INCLUDE_DIR})
 target_link_options(fake-vulkan PRIVATE LINKER:-soname,libvulkan.so.1)
@@ -25,7 +27,7 @@ if(TARGET yoke_cuda_headers)
 endif()
 
 add_library(yoke_test_support STATIC support/runner.cpp support/system.cpp support/trace.cpp)
-target_include_directories(yoke_test_support PUBLIC .)
+target_include_directories(yoke_test_support PUBLIC . ../tools/yoke)
 target_link_libraries(yoke_test_support PUBLIC yoke::yoke Catch2::Catch2 Threads::Threads ${CMAKE_DL_LIBS}
                       PRIVATE nlohmann_json::nlohmann_json)
 
@@ -39,7 +41,7 @@ target_link_libraries(yoke_readme PRIVATE yoke_test_support)
 add_test(NAME readme COMMAND yoke_readme)
 set_tests_properties(readme PROPERTIES ENVIRONMENT YOKE_CACHE_MIB=0)
 
-add_executable(yoke_scenarios support/scenarios.cpp support/traced_scenarios.cpp)
+add_executable(yoke_scenarios support/driver_scenarios.cpp support/scenarios.cpp support/traced_scenarios.cpp)
 target_link_libraries(yoke_scenarios PRIVATE yoke_test_support)
 
 add_executable(yoke_unit_tests

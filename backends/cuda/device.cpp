@@ -40,7 +40,7 @@ DeviceInfo Device::describe() const {
     return {
         .name = name.data(),
         .platform = "NVIDIA CUDA",
-        .driver_version = version_text(cu.version),
+        .driver_version = driver_version(),
         .identity = backend::to_string(uuid()),
         .kind = DeviceKind::gpu,
         .compute_units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),

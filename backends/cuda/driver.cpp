@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 namespace yoke::cuda {
 namespace {
@@ -29,6 +30,16 @@ Driver cu;
 
 std::string version_text(int version) {
     return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+std::string driver_version() {
+    constexpr std::string_view prefix = "libcuda.so.";
+    Dl_info library{};
+    std::error_code ignored;
+    const bool found = dladdr(reinterpret_cast<void*>(cu.DriverGetVersion), &library) != 0;
+    const std::string name = std::filesystem::canonical(found ? library.dli_fname : "", ignored).filename();
+    const bool has_release = name.starts_with(prefix) && name.find('.', prefix.size()) != std::string::npos;
+    return version_text(cu.version) + (has_release ? fmt::format(" ({})", name.substr(prefix.size())) : "");
 }
 
 void start_driver() {

@@ -50,6 +50,9 @@ void start_driver();
 /// "13.0" for 13000.
 std::string version_text(int version);
 
+/// "13.0 (580.178.04)": the CUDA version and, if the library's file name has it, the release.
+std::string driver_version();
+
 [[noreturn]] void throw_error(CUresult result, std::string_view doing);
 
 /// `doing` completes "CUDA failed while ...".

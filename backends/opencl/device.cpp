@@ -46,7 +46,8 @@ SharedMemory Device::choose_shared_memory() const {
 
     // On a discrete GPU fine-grained memory lives on the host, where kernels reach it slowly.
     const char* variable = std::getenv("YOKE_OPENCL_SVM");
-    const std::string wanted = trimmed(variable != nullptr ? variable : "");
+    std::string wanted = trimmed(variable != nullptr ? variable : "");
+    for (char& letter : wanted) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     if (!wanted.empty() && wanted != "fine" && wanted != "coarse")
         fail("YOKE_OPENCL_SVM is '{}', not coarse or fine", wanted);
     const bool fine = wanted.empty() ? has_host_memory() : wanted == "fine";

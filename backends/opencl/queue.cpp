@@ -1,5 +1,6 @@
 #include "opencl/queue.hpp"
 
+#include "backend/rounding.hpp"
 #include "opencl/buffer.hpp"
 #include "opencl/event.hpp"
 #include "opencl/image.hpp"
@@ -101,10 +102,8 @@ void CommandQueue::zero(backend::Buffer& buffer, std::size_t offset, std::size_t
         check(queue_.enqueueFillBuffer(memory_of(start), pattern, begin, end - begin), "zeroing");
     };
     // NVIDIA's driver fills seven times as fast with a 16-byte pattern, which needs both ends aligned.
-    constexpr std::size_t wide = sizeof(cl_uint4);
     const std::size_t end = start.offset + bytes;
-    const std::size_t aligned_begin = std::min((start.offset + wide - 1) / wide * wide, end);
-    const std::size_t aligned_end = std::max(end / wide * wide, aligned_begin);
+    const auto [aligned_begin, aligned_end] = aligned_middle(start.offset, end, sizeof(cl_uint4));
     fill(cl_uchar{}, start.offset, aligned_begin);
     fill(cl_uint4{}, aligned_begin, aligned_end);
     fill(cl_uchar{}, aligned_end, end);
@@ -118,6 +117,7 @@ std::unique_ptr<backend::Event> CommandQueue::marker() {
     cl::Event event;
     check(queue_.enqueueMarkerWithWaitList(nullptr, &event), "enqueueing a marker");
     flush();
+    check_awaited();
     return std::make_unique<Event>(std::move(event));
 }
 
@@ -129,7 +129,7 @@ void CommandQueue::wait_for(backend::Event& event) {
     awaited_.push_back(events.front());
 }
 
-/// On PoCL, clFinish succeeds although an event failed and took the commands behind it along.
+/// On PoCL, clFinish and later markers succeed although an event failed and took the commands behind it along.
 void CommandQueue::check_awaited() {
     const std::scoped_lock lock{mutex_};
     const auto pending = std::ranges::find_if(awaited_, [](const cl::Event& event) { return !Event{event}.done(); });

@@ -1,5 +1,6 @@
 #include "vulkan/memory.hpp"
 
+#include "backend/rounding.hpp"
 #include "vulkan/gpu.hpp"
 
 #include <yoke/error.hpp>
@@ -19,7 +20,7 @@ Descriptor::~Descriptor() {
 }
 
 Allocation::Allocation(const backend::Uuid& device, std::size_t bytes)
-    : gpu_{Gpu::find(device)}, size_{(bytes + page - 1) / page * page} {
+    : gpu_{Gpu::find(device)}, size_{round_up(bytes, page)} {
     const VkExportMemoryAllocateInfo exportable{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, nullptr, handle_type};
     const VkMemoryAllocateInfo request{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exportable, size_, gpu_.memory_type()};
     VkDeviceMemory memory = nullptr;

@@ -2,6 +2,7 @@
 
 #include "array/layout.hpp"
 #include "backend/fail.hpp"
+#include "backend/rounding.hpp"
 
 #include <yoke/queue.hpp>
 
@@ -29,7 +30,7 @@ Array allocate_whole(const Context& context, DType dtype, const Shape& shape, co
         const std::int64_t extent = shape[axis] + 2 * halo[axis];
         const bool is_long_row = axis != 0 && axis == shape.rank() - 1 && extent >= line;
         whole.push_back(extent);
-        padded.push_back(is_long_row ? (extent + line - 1) / line * line : extent);
+        padded.push_back(is_long_row ? round_up(extent, line) : extent);
     }
     if (options.padded_shape.rank() == 0) options.padded_shape = padded;
     if (options.memory == Memory::pinned || options.memory == Memory::host)

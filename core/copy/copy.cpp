@@ -3,6 +3,7 @@
 
 #include "backend/fail.hpp"
 #include "copy/transfer.hpp"
+#include "copy/zero.hpp"
 #include "memory/buffer_state.hpp"
 #include "runtime/queue_state.hpp"
 #include "support/access.hpp"

@@ -1,5 +1,6 @@
 #include "copy/kernel_copy.hpp"
 
+#include "backend/rounding.hpp"
 #include "embedded/strided_kernel.hpp"
 
 #include <fmt/core.h>
@@ -81,11 +82,10 @@ void launch_piece(const CommandQueue& queue, const Buffer& src, const Buffer& de
     if (mode == Mode::linear && arrange_for_tiles(axes)) mode = Mode::tiled;
 
     const auto words = static_cast<std::uint32_t>(piece.bytes() / word);
-    const auto divide_up = [](std::int64_t count, std::int64_t unit) { return (count + unit - 1) / unit; };
-    const std::int64_t groups = mode == Mode::tiled
-                                    ? words / axes[0].extent / axes[1].extent * divide_up(axes[0].extent, tile_side) *
-                                          divide_up(axes[1].extent, tile_side)
-                                    : divide_up(words, group * items_per_work_item);
+    const std::int64_t groups = mode == Mode::tiled ? words / axes[0].extent / axes[1].extent *
+                                                          divide_up<std::int64_t>(axes[0].extent, tile_side) *
+                                                          divide_up<std::int64_t>(axes[1].extent, tile_side)
+                                                    : divide_up<std::int64_t>(words, group * items_per_work_item);
 
     const Ends offset{piece.offset.src / word, piece.offset.dest / word};
     std::vector<Argument> arguments{src, offset.src, dest, offset.dest, words};
@@ -113,8 +113,7 @@ void zero_by_kernel(const CommandQueue& queue, const Buffer& dest, const Region&
     constexpr std::int64_t vector = 16;
     const std::int64_t begin = region.offset.dest;
     const std::int64_t end = begin + region.width;
-    const std::int64_t first = std::min((begin + vector - 1) / vector * vector, end);
-    const std::int64_t last = std::max(end / vector * vector, first);
+    const auto [first, last] = aligned_middle(begin, end, vector);
     for (const auto& [from, to] : {std::pair{begin, first}, {first, last}, {last, end}}) {
         if (from != to) run(queue, dest, dest, {{from, from}, to - from}, Mode::zero);
     }

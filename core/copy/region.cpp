@@ -1,5 +1,7 @@
 #include "copy/region.hpp"
 
+#include "backend/rounding.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -124,7 +126,7 @@ Pieces::Pieces(const Region& region, std::int64_t max_bytes)
         step_ = max_bytes / inner_.bytes();
         rest = rest.subspan(1);
     }
-    count_ = cuts_ = (cut_.extent + step_ - 1) / step_;
+    count_ = cuts_ = divide_up(cut_.extent, step_);
     for (const Axis& axis : rest) {
         outer_.add(axis);
         count_ *= axis.extent;

@@ -5,7 +5,6 @@
 #include "support/text.hpp"
 #include "support/thread.hpp"
 
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,8 +21,8 @@ int configured_threads() {
     const std::string text = environment("YOKE_STAGING_THREADS");
     if (text.empty()) {
         // An MPI rank is often bound to a few of the machine's cores.
-        cpu_set_t allowed;
-        return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::min(CPU_COUNT(&allowed), 8) : 1;
+        const cpu_set_t cores = background_cores();
+        return std::clamp(CPU_COUNT(&cores), 1, 8);
     }
     const int threads = parse_number<int>(text).value_or(0);
     if (threads < 1 || threads > 256) fail("YOKE_STAGING_THREADS is '{}', not a number from 1 to 256", text);

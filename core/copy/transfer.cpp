@@ -22,16 +22,6 @@ bool is_on_host(Place place) noexcept {
     return place == Place::pinned || place == Place::pageable;
 }
 
-backend::Shortfalls shortfalls_of(const CommandQueue& queue) noexcept {
-    return Access::state(queue).context()->device().driver->shortfalls();
-}
-
-bool driver_should_zero(const CommandQueue& queue, const Buffer& dest, const Region& region) {
-    const backend::Shortfalls shortfalls = shortfalls_of(queue);
-    return region.rank == 0 && dest.size() <= shortfalls.largest_buffer &&
-           !(shortfalls.slow_to_zero && region.width >= chunk_bytes);
-}
-
 bool needs_the_host(Place place) noexcept {
     return place == Place::pageable || place == Place::foreign;
 }
@@ -39,7 +29,8 @@ bool needs_the_host(Place place) noexcept {
 Route route_of(const CommandQueue& queue, const Buffer& src, const Buffer& dest, Region region) {
     Route route{place_of(src, queue), place_of(dest, queue)};
     route.host_memory_device = Access::state(queue).context()->info().capabilities.host_memory;
-    route.driver_reaches = std::max(src.size(), dest.size()) <= shortfalls_of(queue).largest_buffer;
+    route.driver_reaches =
+        std::max(src.size(), dest.size()) <= Access::state(queue).context()->shortfalls().largest_buffer;
     if (route.src == Place::device && route.dest == Place::device) {
         // Two handles can adopt the same memory.
         void* const native = Access::state(src).block()->driver->native();
@@ -54,10 +45,6 @@ Route route_of(const CommandQueue& queue, const Buffer& src, const Buffer& dest,
     }
     route.overlapping = route.same_memory && may_overlap(region);
     return route;
-}
-
-Buffer device_scratch(const CommandQueue& queue, std::int64_t bytes) {
-    return {queue.context(), to_size(bytes)};
 }
 
 void copy_by_driver(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {
@@ -83,24 +70,13 @@ void copy_by_driver(const CommandQueue& queue, const Buffer& src, const Buffer& 
             driver.copy(copy);
         });
     };
-    QueueState& state = Access::state(queue);
-    if (RecordingState* recording = state.recording())
-        return recording->add(command, std::array<Argument, 2>{src, dest});
-    state.submit(std::span{used}.first(used_count), command, [&] {
+    const auto describe = [&] {
         const auto side = [](const backend::CopyEnd& end) { return end.buffer != nullptr ? "device" : "host"; };
         return Activity{
             "copy", fmt::format("copy {} to {}", side(box.src), side(box.dest)), {{"bytes", to_size(region.bytes())}}};
-    });
-}
-
-void zero_by_driver(const CommandQueue& queue, const Buffer& dest, std::size_t offset, std::size_t bytes) {
-    Block* block = Access::state(dest).block();
-    const auto command = [=](backend::CommandQueue& driver) { driver.zero(*block->driver, offset, bytes); };
-    QueueState& state = Access::state(queue);
-    if (RecordingState* recording = state.recording()) return recording->add(command, std::array<Argument, 1>{dest});
-    state.submit(std::array<Resource*, 1>{block}, command, [&] {
-        return Activity{"zero", "zero", {{"bytes", bytes}}};
-    });
+    };
+    submit_or_record(Access::state(queue), std::array<Argument, 2>{src, dest}, std::span{used}.first(used_count),
+                     command, describe);
 }
 
 /// The caller may free its memory once this has returned or thrown, so even half a copy is waited for.
@@ -129,7 +105,7 @@ void copy_through_scratch(const CommandQueue& queue, const Buffer& src, const Bu
     };
     const bool backwards = overlapping && address(dest, End::dest) > address(src, End::src);
 
-    const Buffer scratch = device_scratch(queue, std::min(region.bytes(), piece_bytes));
+    const Buffer scratch{queue.context(), to_size(std::min(region.bytes(), piece_bytes))};
     const Pieces pieces{region, piece_bytes};
     for (std::int64_t i = 0; i < pieces.size(); ++i) {
         const Region piece = pieces[backwards ? pieces.size() - 1 - i : i];
@@ -191,28 +167,6 @@ void transfer(const CommandQueue& queue, const Buffer& src, const Buffer& dest, 
                                                : staged_download(queue, src, dest, plan.region);
         case Path::host: queue.finish(); return copy_between_host_arrays(src, dest, plan.region, route.overlapping);
         case Path::relayed: return relay(queue, src, dest, plan.region);
-    }
-}
-
-void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& region) {
-    const Region simple = simplify(region, End::dest);
-    const Place place = place_of(dest, queue);
-    if (place == Place::pageable) {
-        Access::state(queue).require_not_recording("the zeroing of ordinary host memory");
-        queue.finish();
-        Access::state(dest).wait();
-        zero_on_host(dest.host().data(), simple);
-    } else if (place == Place::pinned) {
-        // The device writes the zeros, so that they land in the queue's order without the host waiting.
-        const Buffer zeros = device_scratch(queue, std::min(simple.bytes(), chunk_bytes));
-        queue.zero(zeros);
-        const Pieces pieces{simple, chunk_bytes};
-        for (std::int64_t i = 0; i < pieces.size(); ++i)
-            move_piece(queue, zeros, dest, with_dense(pieces[i], End::src));
-    } else if (!driver_should_zero(queue, dest, simple)) {
-        zero_by_kernel(queue, dest, simple);
-    } else {
-        zero_by_driver(queue, dest, to_size(simple.offset.dest), to_size(simple.width));
     }
 }
 

@@ -18,7 +18,4 @@ Place place_of(const Buffer& buffer, const CommandQueue& queue);
 /// Plans a copy and enqueues it. If an end is pageable or foreign, the copy is done on return.
 void transfer(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region);
 
-/// The same for zeroing the region's `dest` end, which is not foreign.
-void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& region);
-
 }  // namespace yoke::inline v1::detail

@@ -47,16 +47,10 @@ std::shared_ptr<LoadedFft> FftPlans::find(const backend::FftDescription& descrip
 }
 
 std::shared_ptr<LoadedFft> FftPlans::make(const backend::FftDescription& description) {
-    const auto create = [&] { return own(context_.health().guard([&] { return library().plan(description); })); };
     auto plan = std::make_unique<LoadedFft>();
     plan->description = description;
-    context_.collect();
-    try {
-        plan->driver = create();
-    } catch (const OutOfMemory&) {
-        trim_contexts_of(context_.info());
-        plan->driver = create();
-    }
+    make_with_room(context_,
+                   [&] { plan->driver = own(context_.health().guard([&] { return library().plan(description); })); });
     return {plan.release(),
             [&graveyard = context_.graveyard()](LoadedFft* dead) { graveyard.bury(std::unique_ptr<Resource>{dead}); }};
 }

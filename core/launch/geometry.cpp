@@ -1,6 +1,7 @@
 #include "launch/geometry.hpp"
 
 #include "backend/fail.hpp"
+#include "backend/rounding.hpp"
 
 namespace yoke::inline v1 {
 namespace {
@@ -16,13 +17,13 @@ Triple triple(const LaunchSize& size) noexcept {
 }  // namespace
 
 Grid cover(const LaunchSize& items, const LaunchSize& local) {
-    const auto round_up = [](std::int64_t count, std::int64_t group) {
+    const auto covered = [](std::int64_t count, std::int64_t group) {
         if (count < 0 || group < 1 || count > INT64_MAX - group) {
             fail("cannot cover {} work-items with work-groups of {}", count, group);
         }
-        return (count + group - 1) / group * group;
+        return round_up(count, group);
     };
-    return {{round_up(items.x, local.x), round_up(items.y, local.y), round_up(items.z, local.z)}, local};
+    return {{covered(items.x, local.x), covered(items.y, local.y), covered(items.z, local.z)}, local};
 }
 
 backend::Launch detail::check_geometry(const Grid& grid, const LoadedKernel& kernel, const DeviceLimits& limits) {

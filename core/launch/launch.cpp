@@ -2,6 +2,7 @@
 #include <yoke/queue.hpp>
 
 #include "backend/fail.hpp"
+#include "backend/rounding.hpp"
 #include "guard/guard.hpp"
 #include "launch/geometry.hpp"
 #include "memory/buffer_state.hpp"
@@ -120,7 +121,7 @@ private:
     Value pack_local(const Argument& argument) {
         // OpenCL refuses 0 bytes, and whole 16-byte units keep each of several areas aligned for any type.
         const std::size_t asked = std::clamp<std::size_t>(value_of<LocalMemory>(argument).bytes, 1, SIZE_MAX >> 16U);
-        const std::size_t bytes = (asked + 15) / 16 * 16;
+        const std::size_t bytes = round_up(asked, 16);
         local_bytes_ += bytes;
         return {Value::Kind::local, nullptr, bytes};
     }

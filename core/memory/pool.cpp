@@ -1,15 +1,16 @@
 #include "memory/pool.hpp"
 
 #include "backend/fail.hpp"
+#include "backend/rounding.hpp"
 #include "memory/buffer_state.hpp"
 #include "memory/host_memory.hpp"
 #include "runtime/context_state.hpp"
 #include "runtime/live_contexts.hpp"
-#include "support/log.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace yoke::inline v1::detail {
 namespace {
@@ -23,7 +24,7 @@ constexpr std::ptrdiff_t blocks_searched = 16;
 /// Sixteen sizes to each doubling, so that similar requests share blocks and waste at most a sixteenth.
 std::size_t size_class(std::size_t bytes) {
     const std::size_t step = std::max<std::size_t>(std::bit_floor(bytes) / 16, 512);
-    return (bytes + step - 1) / step * step;
+    return round_up(bytes, step);
 }
 
 bool pooling_enabled() {
@@ -58,21 +59,34 @@ std::unique_ptr<Block> Pool::acquire(std::size_t bytes) {
                           name(memory_), context_.info().name, largest_block_);
     }
     const std::size_t capacity = enabled_ ? std::min(size_class(bytes), largest_block_) : bytes;
-    if (std::unique_ptr<Block> block = enabled_ ? reuse(capacity) : nullptr) return block;
+    std::unique_ptr<Block> block = enabled_ ? reuse(capacity) : nullptr;
+    // When memory was short, a block was made of just the size that was asked for.
+    if (!block && capacity != bytes) block = reuse(bytes);
+    if (block) return block;
 
-    context_.collect();
     try {
-        return allocate(capacity);
-    } catch (const OutOfMemory& error) {
-        log(Level::info, "trimming the pools: {}", error.what());
-    }
-    trim_contexts_of(context_.info());
-    try {
-        return allocate(bytes);
+        std::size_t size = fit_within_limit(capacity, bytes);
+        make_with_room(context_, [&] { block = allocate(std::exchange(size, bytes)); });
     } catch (const OutOfMemory& error) {
         fail<OutOfMemory>("cannot allocate {} bytes of {} memory on {}, with {} in use in this context: {}", bytes,
                           name(memory_), context_.info().name, usage().in_use, error.what());
     }
+    return block;
+}
+
+/// No other pool can help with this one's limit, so it alone is trimmed. Returns the size to allocate.
+std::size_t Pool::fit_within_limit(std::size_t capacity, std::size_t bytes) {
+    std::unique_lock lock{mutex_};
+    if (usage_.in_use + usage_.idle + capacity <= total_limit_) return capacity;
+    require_within_limit(usage_.in_use + bytes);
+    const std::size_t size = usage_.in_use + capacity <= total_limit_ ? capacity : bytes;
+    lock.unlock();
+    trim();
+    return size;
+}
+
+void Pool::require_within_limit(std::size_t total) const {
+    if (total > total_limit_) fail<OutOfMemory>("the pool's limit is {} bytes", total_limit_);
 }
 
 std::unique_ptr<Block> Pool::reuse(std::size_t capacity) {
@@ -93,7 +107,7 @@ std::unique_ptr<Block> Pool::reuse(std::size_t capacity) {
     }
 
     const bool crowded = shelf.size() >= (device_only ? max_busy_device_blocks : max_busy_host_blocks);
-    if (!crowded && !shelf.front().block->poll()) return nullptr;
+    if (!crowded) return take_oldest_if_ended(shelf, lock);
     std::unique_ptr<Block> block = take(shelf, shelf.begin());
     lock.unlock();
     try {
@@ -114,13 +128,24 @@ std::unique_ptr<Block> Pool::take(Shelf& shelf, const Shelf::iterator& position)
     return block;
 }
 
+/// Asking the driver can stall behind a full queue, and `release` must not, so the lock is let go meanwhile.
+std::unique_ptr<Block> Pool::take_oldest_if_ended(const Shelf& shelf, std::unique_lock<std::mutex>& lock) {
+    const std::size_t capacity = shelf.front().block->capacity;
+    const std::uint64_t serial = shelf.front().serial;
+    const Resource::Uses uses = shelf.front().block->uses();
+    lock.unlock();
+    if (!uses.poll()) return nullptr;
+    lock.lock();
+    const auto found = shelves_.find(capacity);
+    if (found == shelves_.end() || found->second.front().serial != serial) return nullptr;
+    return take(found->second, found->second.begin());
+}
+
 std::unique_ptr<Block> Pool::allocate(std::size_t capacity) {
     auto block = std::make_unique<Block>();
     block->capacity = capacity;
     std::unique_lock lock{mutex_};
-    if (usage_.in_use + usage_.idle + capacity > total_limit_) {
-        fail<OutOfMemory>("the pool's limit is {} bytes", total_limit_);
-    }
+    require_within_limit(usage_.in_use + usage_.idle + capacity);
     // A CPU device, like Linux itself, grants more than there is, and the process is killed when it is touched.
     const bool pinned = memory_ == Memory::pinned;
     const std::size_t held = pinned ? usage_.in_use + usage_.idle : context_.device().allocated.load();
@@ -156,12 +181,11 @@ void Pool::release(std::unique_ptr<Block> block) noexcept {
 }
 
 std::unique_ptr<Block> Pool::take_to_free(bool only_excess) {
-    const std::scoped_lock lock{mutex_};
+    std::unique_lock lock{mutex_};
     if (usage_.idle <= (only_excess ? idle_limit_ : 0)) return nullptr;
     const auto age = [](const auto& entry) { return entry.second.front().serial; };
     Shelf& oldest = std::ranges::min_element(shelves_, {}, age)->second;
-    if (only_excess && !oldest.front().block->poll()) return nullptr;
-    return take(oldest, oldest.begin());
+    return only_excess ? take_oldest_if_ended(oldest, lock) : take(oldest, oldest.begin());
 }
 
 void Pool::free(std::unique_ptr<Block> block) {

@@ -66,8 +66,11 @@ private:
     using Shelf = std::deque<Idle>;  // Blocks of one capacity, oldest first.
 
     [[nodiscard]] std::unique_ptr<Block> reuse(std::size_t capacity);
+    [[nodiscard]] std::size_t fit_within_limit(std::size_t capacity, std::size_t bytes);
+    void require_within_limit(std::size_t total) const;
     [[nodiscard]] std::unique_ptr<Block> allocate(std::size_t capacity);
     [[nodiscard]] std::unique_ptr<Block> take(Shelf& shelf, const Shelf::iterator& position);
+    [[nodiscard]] std::unique_ptr<Block> take_oldest_if_ended(const Shelf& shelf, std::unique_lock<std::mutex>& lock);
     [[nodiscard]] std::unique_ptr<Block> take_to_free(bool only_excess);
     void free(std::unique_ptr<Block> block);
     [[nodiscard]] std::size_t default_idle_limit() const;

@@ -1,6 +1,7 @@
 #include <yoke/dimension.hpp>
 
 #include "backend/fail.hpp"
+#include "backend/rounding.hpp"
 #include "operation/dimension_state.hpp"
 #include "support/access.hpp"
 
@@ -16,10 +17,6 @@ namespace {
 
 // Low enough that rounding up three times cannot overflow.
 constexpr std::int64_t max_extent = std::int64_t{1} << 60;
-
-std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
-    return (value + multiple - 1) / multiple * multiple;
-}
 
 std::int64_t in_range(std::string_view what, std::int64_t value, std::int64_t lowest) {
     if (value < lowest || value > max_extent) {

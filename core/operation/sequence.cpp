@@ -32,15 +32,13 @@ void prepend(OperationState& operation, const std::string& prefix) {
     for (const auto& child : operation.children) prepend(child.state(), prefix);
 }
 
-/// The members that are present, if they can share a buffer under a new name.
-Slots resolve(const OperationState& sequence, std::string_view name, const std::vector<Sequence::Member>& members) {
+/// The members' slots, if they can share a buffer under a new name.
+Slots resolve(const OperationState& sequence, std::string_view name, const std::vector<std::string_view>& members) {
     sequence.check_new_slot(name);
-    if (members.empty()) fail("'{}' needs at least one member", name);
     Slots slots;
     const SlotState* chooser = nullptr;
-    for (const Sequence::Member& member : members) {
-        if (member.optional && sequence.find(member.name) == nullptr) continue;
-        SlotState& slot = *sequence.require(member.name);
+    for (const std::string_view member : members) {
+        SlotState& slot = *sequence.require(member);
         if (slot.array) fail("slot '{}' cannot join '{}', because it already has an array", slot.path, name);
         if (slot.group->memory) {
             if (chooser != nullptr && chooser->group->memory != slot.group->memory) {
@@ -100,8 +98,17 @@ void merge_groups(const std::shared_ptr<SlotGroup>& group, const Slots& slots) {
 
 Sequence::Member Sequence::optional(std::string_view slot) {
     Member member{slot};
-    member.optional = true;
+    member.optional_ = true;
     return member;
+}
+
+std::vector<std::string_view> Sequence::present(std::string_view name, const std::vector<Member>& members) const {
+    if (members.empty()) fail("'{}' needs at least one member", name);
+    std::vector<std::string_view> names;
+    for (const Member& member : members) {
+        if (!member.optional_ || state_->find(member.name_) != nullptr) names.emplace_back(member.name_);
+    }
+    return names;
 }
 
 Operation& Sequence::adopt(std::string_view name, std::unique_ptr<Operation> child) {
@@ -123,7 +130,7 @@ Operation& Sequence::adopt(std::string_view name, std::unique_ptr<Operation> chi
 }
 
 void Sequence::connect(std::string_view name, const std::vector<Member>& members) {
-    const Slots slots = resolve(*state_, name, members);
+    const Slots slots = resolve(*state_, name, present(name, members));
     if (slots.empty()) return;
     const SlotState& first = *slots.front();
     for (const SlotState* slot : slots) check_connectable(first, *slot);
@@ -141,7 +148,7 @@ void Sequence::connect(std::string_view name, const std::vector<Member>& members
 }
 
 void Sequence::alias(std::string_view name, const std::vector<Member>& members) {
-    const Slots slots = resolve(*state_, name, members);
+    const Slots slots = resolve(*state_, name, present(name, members));
     if (slots.empty()) return;
     add_slot<std::uint8_t>(name, {});
     SlotState& block = *state_->slots.back().state;

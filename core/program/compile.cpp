@@ -48,7 +48,7 @@ backend::Build build(ContextState& context, const GatheredSource& gathered) {
     const bool cacheable = cache.enabled() && gathered.complete;
     const std::string key = cache_key(gathered.source, context.info(), context.driver().compiler_identity());
     std::optional<backend::Build> cached = cacheable ? load_cached(context, cache, key) : std::nullopt;
-    slice.note({"cached", cached.has_value()});
+    slice.note("cached", cached.has_value());
     if (cached) {
         log(Level::debug, "{}: loaded from the cache", name);
         return std::move(*cached);
@@ -67,14 +67,13 @@ backend::Build build(ContextState& context, const GatheredSource& gathered) {
 
 Program Context::compile(std::string_view source, const CompileOptions& options) const {
     const GatheredSource gathered = gather_source(source, options);
-    return make_program(state_.pointer(), state_->health().guard([&] {
-        state_->graveyard().collect();
-        return build(*state_, gathered);
-    }));
+    state_->collect_dead();
+    return make_program(state_.pointer(), state_->health().guard([&] { return build(*state_, gathered); }));
 }
 
 Program Context::load(std::span<const std::byte> binary) const {
     const std::string_view image{reinterpret_cast<const char*>(binary.data()), binary.size()};
+    state_->collect_dead();
     return make_program(state_.pointer(), state_->health().guard([&] { return state_->driver().import(image); }));
 }
 

@@ -14,6 +14,7 @@ Recording::Recording(const CommandQueue& queue, const std::function<void()>& wor
     if (!work) fail("a recording needs a function to call, but got an empty one");
     // `work` is free to drop or reassign the caller's handle.
     const std::shared_ptr<QueueState> recorded = Access::shared(queue);
+    recorded->context()->collect_dead();
     recorded->record(*state_, work);
     state_->seal(recorded->timeline()->queue());
 }

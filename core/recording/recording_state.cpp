@@ -4,7 +4,6 @@
 #include "guard/guard.hpp"
 #include "memory/buffer_state.hpp"
 #include "program/program_state.hpp"
-#include "runtime/queue_state.hpp"
 #include "support/access.hpp"
 #include "texture/texture_state.hpp"
 

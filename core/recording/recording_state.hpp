@@ -3,6 +3,7 @@
 
 #include "backend/queue.hpp"
 #include "runtime/context_state.hpp"
+#include "runtime/queue_state.hpp"
 #include "runtime/resource.hpp"
 
 #include <yoke/launch.hpp>
@@ -14,8 +15,6 @@
 #include <vector>
 
 namespace yoke::inline v1::detail {
-
-class QueueState;
 
 /// One thread adds the commands and then calls `seal`. After that it never changes, and any thread may replay it.
 class RecordingState {
@@ -56,5 +55,13 @@ private:
     std::vector<Resource*> used_{work_.get()};
     std::unordered_set<const Resource*> seen_;
 };
+
+/// As `QueueState::submit`, for a command that can be recorded. `handles` are those behind `used`.
+template <typename Command, typename Describe>
+void submit_or_record(QueueState& queue, std::span<const Argument> handles, std::span<Resource* const> used,
+                      const Command& command, const Describe& describe) {
+    if (RecordingState* recording = queue.recording()) return recording->add(command, handles);
+    queue.submit(used, command, describe);
+}
 
 }  // namespace yoke::inline v1::detail

@@ -60,6 +60,11 @@ void ContextState::drain() noexcept {
     if (tracks_) tracks_->flush();
 }
 
+void ContextState::collect_dead() {
+    health_.require();
+    graveyard_.collect();
+}
+
 void ContextState::collect() {
     if (tracks_) tracks_->flush();
     graveyard_.collect();

@@ -5,8 +5,8 @@
 #include "device/plugins.hpp"
 #include "fft/plans.hpp"
 #include "memory/pool.hpp"
+#include "runtime/graveyard.hpp"
 #include "runtime/health.hpp"
-#include "runtime/resource.hpp"
 #include "runtime/timeline.hpp"
 
 #include <yoke/program.hpp>
@@ -35,6 +35,7 @@ public:
 
     [[nodiscard]] DeviceState& device() const noexcept { return device_; }
     [[nodiscard]] const DeviceInfo& info() const noexcept { return device_.info; }
+    [[nodiscard]] backend::Shortfalls shortfalls() const noexcept { return device_.driver->shortfalls(); }
     [[nodiscard]] Health& health() noexcept { return health_; }
     [[nodiscard]] backend::Context& driver() const noexcept { return *driver_; }
     [[nodiscard]] Graveyard& graveyard() noexcept { return graveyard_; }
@@ -55,7 +56,10 @@ public:
     /// Waits for the work on every queue. A failure is logged, as this runs in destructors.
     void drain() noexcept;
 
-    /// Frees what is dead and no longer used, and what the pools hold past their limits. Brings the trace up to date.
+    /// Frees what is dead and no longer used.
+    void collect_dead();
+
+    /// The same, and what the pools hold past their limits. Brings the trace up to date.
     void collect();
 
     /// Frees all that is dead, and the FFT plans, waiting for its work.

@@ -79,6 +79,7 @@ Event adopt_event(const Context& context, void* native) {
 
 Buffer adopt_buffer(const Context& context, void* native, std::size_t bytes, std::shared_ptr<void> owner) {
     if (bytes == 0) return {context, 0};
+    Access::state(context).collect_dead();
     auto memory = adopt(
         context, [&](backend::Interop& interop) { return interop.adopt_buffer(not_null(native, "buffer"), bytes); });
     Buffer buffer =
@@ -89,6 +90,7 @@ Buffer adopt_buffer(const Context& context, void* native, std::size_t bytes, std
 
 Buffer register_host_memory(const Context& context, std::span<std::byte> bytes, std::shared_ptr<void> owner) {
     if (bytes.empty()) return {context, 0, Memory::pinned};
+    Access::state(context).collect_dead();
     const auto pin = [&](backend::Interop& interop) { return interop.register_host_memory(bytes); };
     DriverPtr<backend::Buffer> memory;
     try {

@@ -1,6 +1,7 @@
 #include "runtime/live_contexts.hpp"
 
 #include "runtime/context_state.hpp"
+#include "support/log.hpp"
 
 #include <mutex>
 
@@ -34,10 +35,25 @@ std::vector<std::shared_ptr<ContextState>> live_contexts() {
     return live;
 }
 
-void trim_contexts_of(const DeviceInfo& device) {
-    for (const std::shared_ptr<ContextState>& context : live_contexts()) {
-        if (context->info().identity == device.identity && !context->health().lost()) context->trim();
+void make_with_room(ContextState& context, const std::function<void()>& make) {
+    context.health().require();
+    context.collect();
+    try {
+        return make();
+    } catch (const OutOfMemory& error) {
+        log(Level::info, "trimming the pools: {}", error.what());
     }
+    context.trim();
+    for (const std::shared_ptr<ContextState>& other : live_contexts()) {
+        if (other.get() == &context || other->info().identity != context.info().identity) continue;
+        try {
+            other->trim();
+        } catch (const Error& error) {
+            // That context's own calls report its fault.
+            log(Level::info, "cannot trim another context: {}", error.what());
+        }
+    }
+    make();
 }
 
 }  // namespace yoke::inline v1::detail

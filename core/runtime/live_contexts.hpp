@@ -1,8 +1,7 @@
 // The contexts that are alive in this process.
 #pragma once
 
-#include <yoke/device.hpp>
-
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -14,7 +13,8 @@ void add_live_context(const std::shared_ptr<ContextState>& context);
 
 std::vector<std::shared_ptr<ContextState>> live_contexts();
 
-/// Trims every context on this card, whatever its backend, as they all draw on the same memory.
-void trim_contexts_of(const DeviceInfo& device);
+/// Calls `make`, which takes memory from the driver. If there is too little, it trims every context on the card,
+/// whatever its backend, and calls it once more.
+void make_with_room(ContextState& context, const std::function<void()>& make);
 
 }  // namespace yoke::inline v1::detail

@@ -60,14 +60,4 @@ void CommandQueue::finish(Wait how) const {
     state_->context()->collect();
 }
 
-TuningQueue::TuningQueue(const Context& context) : CommandQueue{context, {.profiling = true, .name = "tuning"}} {}
-
-void TuningQueue::start() const {
-    Access::state<CommandQueue>(*this).start_measuring();
-}
-
-double TuningQueue::stop() const {
-    return Access::state<CommandQueue>(*this).stop_measuring();
-}
-
 }  // namespace yoke::inline v1

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/fail.hpp"
+#include "runtime/command_timer.hpp"
 #include "runtime/context_state.hpp"
 #include "runtime/resource.hpp"
 #include "runtime/timeline.hpp"
@@ -10,11 +11,8 @@
 #include <atomic>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 namespace yoke::inline v1::detail {
 
@@ -33,6 +31,7 @@ public:
     [[nodiscard]] const std::shared_ptr<ContextState>& context() const noexcept { return context_; }
     [[nodiscard]] const std::shared_ptr<Timeline>& timeline() const noexcept { return timeline_; }
     [[nodiscard]] bool profiling() const noexcept { return profiling_; }
+    [[nodiscard]] CommandTimer& timer() noexcept { return timer_; }
 
     /// The one way onto the driver's queue: `enqueue(backend::CommandQueue&)` puts one command there, which uses
     /// `used`. A command that can be recorded goes to `recording()` instead, if there is one.
@@ -43,7 +42,7 @@ public:
         context_->health().guard([&] {
             for (Resource* resource : used) resource->prepare_use(timeline_);
             try {
-                if (timed_.load(std::memory_order_relaxed)) {
+                if (track_ || timer_.running()) {
                     enqueue_timed(std::cref(enqueue), std::cref(describe));
                 } else {
                     enqueue(timeline_->queue());
@@ -70,12 +69,7 @@ public:
         if (recording() != nullptr) fail("{} cannot be recorded: do it before or after the recording", what);
     }
 
-    void start_measuring();
-    double stop_measuring();
-
 private:
-    using Interval = std::pair<DriverPtr<backend::Event>, DriverPtr<backend::Event>>;
-
     [[nodiscard]] RecordingState* this_threads_recording() const noexcept;
     void enqueue_timed(const backend::Commands& enqueue, const std::function<Activity()>& describe);
 
@@ -87,11 +81,8 @@ private:
     std::shared_ptr<Timeline> timeline_;
     bool profiling_;
     std::atomic<int> recording_threads_ = 0;  // Spares an ordinary launch the thread-local lookup.
-    std::atomic<bool> timed_;                 // Whether there is a track or a measurement.
     std::shared_ptr<Track> track_;
-    std::mutex intervals_mutex_;
-    bool measuring_ = false;
-    std::vector<Interval> intervals_;
+    CommandTimer timer_;
 };
 
 }  // namespace yoke::inline v1::detail

@@ -1,7 +1,5 @@
 #include "runtime/resource.hpp"
 
-#include "support/log.hpp"
-
 #include <algorithm>
 #include <exception>
 #include <utility>
@@ -35,13 +33,16 @@ void Resource::order_after_earlier_owners(const std::shared_ptr<Timeline>& timel
     if (!pending) inherited_.store(false, std::memory_order_release);
 }
 
-void Resource::record_use(const std::shared_ptr<Timeline>& timeline) {
+void Resource::record_new_use(const std::shared_ptr<Timeline>& timeline) {
     const std::scoped_lock lock{mutex_};
-    use_by(timeline).last = timeline->now();
+    Use& use = use_by(timeline);
+    use.last = timeline->now();
+    latest_.store(use.last, std::memory_order_release);
 }
 
 void Resource::change_owner() noexcept {
     const std::scoped_lock lock{mutex_};
+    latest_.store(0, std::memory_order_relaxed);
     // A queue that the last owner used has waited for the owners before, so it stands in for them all.
     const bool used =
         std::ranges::any_of(uses_, [](const Use& use) { return use.ordered && use.last > use.inherited; });
@@ -61,18 +62,18 @@ std::size_t Resource::pending_queues() const noexcept {
         std::ranges::count_if(uses_, [](const Use& use) { return !use.timeline->passed(use.last); }));
 }
 
-std::vector<Resource::Use> Resource::snapshot() const {
+Resource::Uses Resource::uses() const {
     const std::scoped_lock lock{mutex_};
-    return uses_;
+    return {uses_};
 }
 
-bool Resource::poll() const {
-    return std::ranges::all_of(snapshot(), [](const Use& use) { return use.timeline->poll(use.last); });
+bool Resource::Uses::poll() const {
+    return std::ranges::all_of(each, [](const Use& use) { return use.timeline->poll(use.last); });
 }
 
 void Resource::wait() const {
     std::exception_ptr failure;
-    for (const Use& use : snapshot()) {
+    for (const Use& use : uses().each) {
         try {
             use.timeline->wait(use.last);
         } catch (const Error&) {
@@ -84,44 +85,7 @@ void Resource::wait() const {
 }
 
 void Resource::wait_for_earlier_owners() const {
-    for (const Use& use : snapshot()) use.timeline->wait(use.inherited);
-}
-
-void Graveyard::bury(std::unique_ptr<Resource> resource) noexcept {
-    if (!may_clean_up()) return;
-    const std::scoped_lock lock{mutex_};
-    buried_.push_back(std::move(resource));
-}
-
-std::vector<std::unique_ptr<Resource>> Graveyard::take_all() {
-    const std::scoped_lock lock{mutex_};
-    return std::exchange(buried_, {});
-}
-
-void Graveyard::collect() {
-    for (std::unique_ptr<Resource>& resource : take_all()) {
-        bool ended = false;
-        try {
-            ended = resource->poll();
-        } catch (const Error& error) {
-            log(Level::warn, "cannot tell whether work has ended: {}", error.what());
-        }
-        if (!ended) bury(std::move(resource));
-    }
-}
-
-void Graveyard::clear() {
-    // Destroying one resource can bury another, as a symbol does its program.
-    for (auto batch = take_all(); !batch.empty(); batch = take_all()) {
-        for (const std::unique_ptr<Resource>& resource : batch) {
-            try {
-                resource->wait();
-            } catch (const Error& error) {
-                log(Level::warn, "cannot wait for work to end: {}", error.what());
-            }
-        }
-        batch.clear();
-    }
+    for (const Use& use : uses().each) use.timeline->wait(use.inherited);
 }
 
 }  // namespace yoke::inline v1::detail

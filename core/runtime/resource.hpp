@@ -14,6 +14,21 @@ namespace yoke::inline v1::detail {
 /// Remembers its last use by each queue.
 class Resource {
 public:
+    struct Use {
+        std::shared_ptr<Timeline> timeline;
+        Epoch last = 0;
+        Epoch inherited = 0;   // The last use by an earlier owner.
+        bool ordered = false;  // Whether this queue has waited for the earlier owner's work on the others.
+    };
+
+    /// A copy of the uses at one moment, which can outlive the resource.
+    struct Uses {
+        std::vector<Use> each;
+
+        /// Whether all have ended, asking the driver if need be.
+        [[nodiscard]] bool poll() const;
+    };
+
     Resource();
     Resource(const Resource&) = delete;
     Resource& operator=(const Resource&) = delete;
@@ -25,7 +40,9 @@ public:
     }
 
     /// Call after enqueueing a use. It allocates only for a fifth queue with work pending.
-    void record_use(const std::shared_ptr<Timeline>& timeline);
+    void record_use(const std::shared_ptr<Timeline>& timeline) {
+        if (latest_.load(std::memory_order_acquire) != timeline->now()) record_new_use(timeline);
+    }
 
     /// Makes all uses so far an earlier owner's.
     void change_owner() noexcept;
@@ -33,8 +50,7 @@ public:
     /// How many queues are not known to be done with it. Does not ask the driver.
     [[nodiscard]] std::size_t pending_queues() const noexcept;
 
-    /// Whether all work on it has ended, asking the driver if need be.
-    [[nodiscard]] bool poll() const;
+    [[nodiscard]] Uses uses() const;
 
     /// Waits for all work on it.
     void wait() const;
@@ -43,39 +59,14 @@ public:
     void wait_for_earlier_owners() const;
 
 private:
-    struct Use {
-        std::shared_ptr<Timeline> timeline;
-        Epoch last = 0;
-        Epoch inherited = 0;   // The last use by an earlier owner.
-        bool ordered = false;  // Whether this queue has waited for the earlier owner's work on the others.
-    };
-
     void order_after_earlier_owners(const std::shared_ptr<Timeline>& timeline);
+    void record_new_use(const std::shared_ptr<Timeline>& timeline);
     Use& use_by(const std::shared_ptr<Timeline>& timeline);
-    [[nodiscard]] std::vector<Use> snapshot() const;
 
     mutable std::mutex mutex_;
     std::vector<Use> uses_;
+    std::atomic<Epoch> latest_ = 0;  // An epoch that is in `uses_`, so that further launches in it take no lock.
     std::atomic<bool> inherited_ = false;
-};
-
-/// Holds resources whose handles have died until their work has ended.
-/// Freeing can stall on any running kernel, so it happens in calls that may wait anyway, never in a destructor.
-class Graveyard {
-public:
-    void bury(std::unique_ptr<Resource> resource) noexcept;
-
-    /// Destroys those whose work has ended.
-    void collect();
-
-    /// Waits for, and destroys, all of them.
-    void clear();
-
-private:
-    std::vector<std::unique_ptr<Resource>> take_all();
-
-    std::mutex mutex_;
-    std::vector<std::unique_ptr<Resource>> buried_;
 };
 
 }  // namespace yoke::inline v1::detail

@@ -11,7 +11,23 @@ namespace {
 // Forgetting a marker is safe: a later one stands in for it.
 constexpr std::size_t markers_kept = 64;
 
+Epoch new_epoch() noexcept {
+    static std::atomic<Epoch> latest = 0;
+    return ++latest;
+}
+
 }  // namespace
+
+Timeline::Timeline(Health& health, DriverPtr<backend::CommandQueue> queue)
+    : health_{health}, queue_{std::move(queue)}, current_{new_epoch()} {}
+
+Epoch Timeline::end_epoch() noexcept {
+    // The next one is drawn after this one is read, so it is greater, even if another thread ends one meanwhile.
+    Epoch epoch = current_.load();
+    while (!current_.compare_exchange_weak(epoch, new_epoch())) {
+    }
+    return epoch;
+}
 
 void Timeline::note_completed(Epoch epoch) noexcept {
     Epoch known = completed_.load();
@@ -21,7 +37,7 @@ void Timeline::note_completed(Epoch epoch) noexcept {
 
 Marker Timeline::mark_locked() {
     // The epoch ends before the event is recorded, so any command that saw this epoch is ahead of the event.
-    const Epoch epoch = current_++;
+    const Epoch epoch = end_epoch();
     Marker marker{own(health_.guard([&] { return queue_->marker(); })), epoch};
     while (!recent_.empty() && (recent_.size() >= markers_kept || passed(recent_.front().epoch))) recent_.pop_front();
     recent_.push_back(marker);
@@ -64,7 +80,7 @@ void Timeline::wait(Epoch epoch) {
 /// A failed wait does not stop the work, and on OpenCL nor does another queue's fault. Callers go on to free memory.
 void Timeline::let_run_out() noexcept {
     const std::scoped_lock lock{mutex_};
-    const Epoch epoch = current_++;
+    const Epoch epoch = end_epoch();
     try {
         if (last_ == 0) {
             queue_->finish();
@@ -79,7 +95,7 @@ void Timeline::let_run_out() noexcept {
 }
 
 void Timeline::finish() {
-    const Epoch epoch = current_++;
+    const Epoch epoch = end_epoch();
     try {
         health_.guard([&] { queue_->finish(); });
     } catch (const Error&) {

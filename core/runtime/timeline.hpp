@@ -13,7 +13,7 @@
 
 namespace yoke::inline v1::detail {
 
-/// A stretch of a queue's commands, which ends at the next marker or finish.
+/// A stretch of a queue's commands, which ends at the next marker or finish. No two queues share a number.
 /// Noting a command's epoch costs one load; a driver event is recorded only when someone asks if the epoch is over.
 using Epoch = std::uint64_t;
 
@@ -25,7 +25,7 @@ struct Marker {
 /// A driver's queue and its progress. It outlives the queue's handles for as long as memory refers to its work.
 class Timeline {
 public:
-    Timeline(Health& health, DriverPtr<backend::CommandQueue> queue) : health_{health}, queue_{std::move(queue)} {}
+    Timeline(Health& health, DriverPtr<backend::CommandQueue> queue);
 
     /// Only for the holder of a queue handle.
     [[nodiscard]] backend::CommandQueue& queue() const noexcept { return *queue_; }
@@ -60,12 +60,13 @@ public:
     bool retire();
 
 private:
+    Epoch end_epoch() noexcept;
     Marker mark_locked();
     void let_run_out() noexcept;
 
     Health& health_;
     DriverPtr<backend::CommandQueue> queue_;
-    std::atomic<Epoch> current_ = 1;
+    std::atomic<Epoch> current_;
     std::atomic<Epoch> completed_ = 0;
     std::atomic<Epoch> last_ = 0;  // 0 until the queue is closed.
     std::mutex mutex_;

@@ -1,6 +1,7 @@
 #include "search/enumeration.hpp"
 
 #include "backend/fail.hpp"
+#include "support/access.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -36,8 +37,7 @@ std::vector<std::uint64_t> strides_of(const Parameters& parameters) {
 /// A condition, with the answers that it has given so far.
 class Check {
 public:
-    Check(const SearchSpace::Condition& condition, const Parameters& parameters)
-        : condition_{&condition}, parameters_{&parameters} {
+    Check(const Condition& condition, const Parameters& parameters) : condition_{&condition}, parameters_{&parameters} {
         for (std::size_t parameter = 0; parameter < parameters.size(); ++parameter) {
             const auto& [name, values] = parameters[parameter];
             if (std::ranges::find(condition.names, name) == condition.names.end()) continue;
@@ -76,7 +76,7 @@ private:
         return condition_->holds(config_);
     }
 
-    const SearchSpace::Condition* condition_;
+    const Condition* condition_;
     const Parameters* parameters_;
     std::vector<std::size_t> inputs_;
     std::uint64_t combinations_ = 1;
@@ -93,7 +93,7 @@ public:
           strides_{strides_of(parameters_)},
           bound_(parameters_.size()),
           choices_(parameters_.size()) {
-        for (const SearchSpace::Condition& condition : space.conditions()) checks_.emplace_back(condition, parameters_);
+        for (const Condition& condition : Access::conditions(space)) checks_.emplace_back(condition, parameters_);
         choose_order();
         place_checks();
     }

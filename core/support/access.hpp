@@ -31,6 +31,8 @@ struct Access {
     /// Whether a kernel that is given only the buffer and the padded shape finds the array's elements.
     static bool launchable(const Array& array) noexcept { return array.offset_ == 0 && array.padded_shape_; }
 
+    static const auto& conditions(const auto& space) noexcept { return space.conditions_; }
+
     using ArgumentKind = Argument::Kind;
     static ArgumentKind kind(const Argument& argument) noexcept { return argument.kind_; }
     static DType type(const Argument& argument) noexcept { return argument.dtype_; }

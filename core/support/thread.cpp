@@ -3,12 +3,20 @@
 #include "backend/fail.hpp"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <system_error>
 #include <thread>
 
 namespace yoke::inline v1::detail {
+
+cpu_set_t background_cores() noexcept {
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    sched_getaffinity(getpid(), sizeof cores, &cores);
+    return cores;
+}
 
 void start_background_thread(const char* name, std::function<void()> body) {
     // A thread starts with its parent's mask.
@@ -21,6 +29,10 @@ void start_background_thread(const char* name, std::function<void()> body) {
     try {
         std::thread thread{std::move(body)};
         pthread_setname_np(thread.native_handle(), name);
+        const cpu_set_t cores = background_cores();
+        pthread_setaffinity_np(thread.native_handle(), sizeof cores, &cores);
+        const sched_param ordinary{};
+        pthread_setschedparam(thread.native_handle(), SCHED_OTHER, &ordinary);
         thread.detach();
     } catch (const std::system_error& error) {
         failure = error.code();

@@ -80,17 +80,9 @@ TextureState::TextureState(std::shared_ptr<ContextState> owner, const backend::I
       shape{extents},
       parameter_type{fmt::format("TEXTURE_{}({})", backend::geometry_names[static_cast<std::size_t>(wanted.geometry)],
                                  read_type(wanted.format, wanted.options))} {
-    const auto create = [&] {
-        return own(context->health().guard([&] { return context->driver().create_image(wanted); }));
-    };
-    context->health().require();
-    context->collect();
-    try {
-        image->driver = create();
-    } catch (const OutOfMemory&) {
-        trim_contexts_of(context->info());
-        image->driver = create();
-    }
+    make_with_room(*context, [&] {
+        image->driver = own(context->health().guard([&] { return context->driver().create_image(wanted); }));
+    });
 }
 
 Texture::Texture(const Context& context, const ChannelFormat& format, const Shape& shape, const TextureOptions& options)

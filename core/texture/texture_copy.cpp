@@ -34,15 +34,12 @@ void copy_part(const CommandQueue& queue, const Texture& texture, const Array& p
     const auto command = [&image, &block, copy](backend::CommandQueue& driver) {
         driver.copy_image(*image.driver, *block.driver, copy);
     };
-    if (RecordingState* recording = Access::state(queue).recording()) {
-        recording->add(command, std::array<Argument, 2>{texture, scratch});
-    } else {
-        Access::state(queue).submit(std::array<Resource*, 2>{&image, &block}, command, [&] {
-            return Activity{"copy",
-                            copy.to_image ? "copy device to texture" : "copy texture to device",
-                            {{"bytes", dense.bytes()}}};
-        });
-    }
+    const auto describe = [&] {
+        return Activity{
+            "copy", copy.to_image ? "copy device to texture" : "copy texture to device", {{"bytes", dense.bytes()}}};
+    };
+    submit_or_record(Access::state(queue), std::array<Argument, 2>{texture, scratch},
+                     std::array<Resource*, 2>{&image, &block}, command, describe);
     if (!copy.to_image) queue.copy(dense, part);
 }
 

@@ -12,7 +12,7 @@ public:
     HostSlice(const HostSlice&) = delete;
     HostSlice& operator=(const HostSlice&) = delete;
 
-    void note(Activity::Fact fact) { activity_.facts.push_back(std::move(fact)); }
+    void note(std::string_view name, const auto& value) { activity_.facts.emplace_back(name, value); }
 
 private:
     TraceFile* file_ = TraceFile::instance();

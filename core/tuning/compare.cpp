@@ -1,5 +1,6 @@
 #include "tuning/compare.hpp"
 
+#include "backend/rounding.hpp"
 #include "copy/team.hpp"
 
 #include <fmt/core.h>
@@ -49,7 +50,7 @@ template <typename Real, std::size_t Parts>
 std::string compare_reals(Bytes actual, Bytes expected, const Tolerance& tolerance) {
     constexpr std::size_t range = std::size_t{1} << 16U;
     const std::size_t count = actual.size() / sizeof(Real);
-    std::vector<std::string> faults((count + range - 1) / range);
+    std::vector<std::string> faults(divide_up(count, range));
     share_work(std::ssize(faults), [&](std::int64_t task) {
         const auto index = static_cast<std::size_t>(task);
         faults[index] = compare_range<Real, Parts>(actual, expected, tolerance, index * range,

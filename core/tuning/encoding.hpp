@@ -19,6 +19,8 @@ struct ProblemKey {
     std::string device;
     std::string platform;
     std::string driver;
+
+    bool operator==(const ProblemKey&) const = default;
 };
 
 struct Winner {

@@ -32,7 +32,7 @@ bool is_alive(std::int64_t process) {
 
 }  // namespace
 
-std::string to_string(Trial::Status status) {
+std::string to_string(TuningTrial::Status status) {
     return std::string{status_names.at(static_cast<std::size_t>(status))};
 }
 
@@ -75,14 +75,14 @@ Journal::Past Journal::read() {
         }
         const auto* const status = std::ranges::find(status_names, row.text(4));
         if (status == status_names.end()) return;
-        Trial trial{std::move(*config),
-                    static_cast<Trial::Status>(status - status_names.begin()),
-                    row.text(5),
-                    0,
-                    decode_samples(row.text(6)),
-                    row.real(7),
-                    row.real(8),
-                    row.real(9)};
+        TuningTrial trial{std::move(*config),
+                          static_cast<TuningTrial::Status>(status - status_names.begin()),
+                          row.text(5),
+                          0,
+                          decode_samples(row.text(6)),
+                          row.real(7),
+                          row.real(8),
+                          row.real(9)};
         if (!trial.samples.empty()) trial.seconds = median(trial.samples);
         past.trials.push_back(std::move(trial));
     };
@@ -119,7 +119,7 @@ void Journal::hold(std::span<const Config> configs, Stage stage) {
     });
 }
 
-void Journal::record(const Trial& trial) {
+void Journal::record(const TuningTrial& trial) {
     attempt([&](Database& store) {
         store.run(
             "REPLACE INTO trials (problem, config, status, message, samples, compile_seconds, check_seconds, "

@@ -3,6 +3,7 @@
 
 #include "tuning/database.hpp"
 #include "tuning/encoding.hpp"
+#include "tuning/turn.hpp"
 
 #include <yoke/autotune.hpp>
 
@@ -19,9 +20,9 @@ public:
     enum class Stage : std::uint8_t { idle = 0, in_batch = 1, alone = 2 };
 
     struct Past {
-        std::vector<Trial> trials;     ///< Finished ones, in order.
-        std::vector<Config> in_batch;  ///< Were being compiled together when their process ended.
-        std::vector<Config> alone;     ///< Had their process to themselves when it ended.
+        std::vector<TuningTrial> trials;  ///< Finished ones, in order.
+        std::vector<Config> in_batch;     ///< Were being compiled together when their process ended.
+        std::vector<Config> alone;        ///< Had their process to themselves when it ended.
     };
 
     Journal(const TuningProblem& problem, const DeviceInfo& device);
@@ -34,7 +35,7 @@ public:
     /// Notes that this process now has these candidates in hand, and no others.
     void hold(std::span<const Config> configs, Stage stage);
 
-    void record(const Trial& trial);
+    void record(const TuningTrial& trial);
     void record_winner(const Config& best, double seconds);
 
 private:
@@ -42,6 +43,7 @@ private:
 
     const SearchSpace& space_;
     ProblemKey key_;
+    TuningTurn turn_{key_};
     std::string host_;
     std::optional<Database> store_;
     std::int64_t id_ = 0;

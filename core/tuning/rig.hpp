@@ -2,6 +2,7 @@
 #pragma once
 
 #include <yoke/autotune.hpp>
+#include <yoke/tuning_queue.hpp>
 
 #include <optional>
 #include <string>

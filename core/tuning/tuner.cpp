@@ -21,7 +21,7 @@ using namespace detail;
 
 namespace {
 
-using Status = Trial::Status;
+using Status = TuningTrial::Status;
 using Stage = TuningProgress::Stage;
 
 constexpr std::size_t most_samples = 9;
@@ -52,8 +52,9 @@ private:
 };
 
 struct Candidate {
-    Trial trial;
+    TuningTrial trial;
     TuningProblem::Work work{};
+    bool short_of_memory = false;  // Perhaps only for now, so the store is not told.
 
     [[nodiscard]] bool ok() const { return trial.status == Status::ok; }
 
@@ -62,6 +63,11 @@ struct Candidate {
         trial.message = why.substr(0, longest_message);
         trial.samples.clear();
         trial.seconds = 0;
+    }
+
+    void reject(Status status, const std::exception& error) {
+        reject(status, error.what());
+        short_of_memory = dynamic_cast<const OutOfMemory*>(&error) != nullptr;
     }
 };
 
@@ -92,8 +98,8 @@ public:
         TuningResult result = final_round();
         journal_.record_winner(result.best, result.seconds);
         log(Level::info, "tuned {}: {}", problem_.name, result.best.to_string());
-        slice.note({"best", result.best.to_string()});
-        slice.note({"trials", trials_.size()});
+        slice.note("best", result.best.to_string());
+        slice.note("trials", trials_.size());
         return result;
     }
 
@@ -111,19 +117,20 @@ private:
     }
 
     [[nodiscard]] bool was_tried(const Config& config) const {
-        return std::ranges::find(trials_, config, &Trial::config) != trials_.end();
+        return std::ranges::find(trials_, config, &TuningTrial::config) != trials_.end();
     }
 
-    void tell(const Trial& trial) {
+    void tell(const TuningTrial& trial) {
         searcher_.tell(trial.config, trial.status == Status::ok ? std::optional{trial.seconds} : std::nullopt);
         if (trial.status == Status::ok) best_seconds_ = std::min(best_seconds_, trial.seconds);
     }
 
     /// Keeps a new trial, or a new verdict on an old one.
-    void keep(Trial trial) {
-        const auto old = std::ranges::find(trials_, trial.config, &Trial::config);
+    void keep(const Candidate& candidate) {
+        TuningTrial trial = candidate.trial;
+        const auto old = std::ranges::find(trials_, trial.config, &TuningTrial::config);
         trial.finished_after = old != trials_.end() ? old->finished_after : elapsed();
-        journal_.record(trial);
+        if (!candidate.short_of_memory) journal_.record(trial);
         if (old != trials_.end()) {
             *old = trial;
         } else {
@@ -137,11 +144,11 @@ private:
         Journal::Past past = journal_.read();
         trials_ = std::move(past.trials);
         if (!trials_.empty()) earlier_seconds_ = trials_.back().finished_after;
-        for (const Trial& trial : trials_) tell(trial);
+        for (const TuningTrial& trial : trials_) tell(trial);
         // Taking them over clears their marks, so that nothing is blamed twice.
         journal_.hold(past.alone, Journal::Stage::idle);
-        if (const std::optional<Trial>& verdict = options_.if_interrupted) {
-            for (const Config& config : past.alone) keep({config, verdict->status, verdict->message});
+        if (const std::optional<TuningTrial>& verdict = options_.if_interrupted) {
+            for (const Config& config : past.alone) keep({{config, verdict->status, verdict->message}});
         }
 
         if (problem_.default_config && !was_tried(*problem_.default_config)) try_batch({*problem_.default_config});
@@ -178,7 +185,7 @@ private:
         } catch (const DeviceLost&) {
             throw;
         } catch (const std::exception& error) {
-            candidate.reject(Status::compile_failed, error.what());
+            candidate.reject(Status::compile_failed, error);
         }
         candidate.trial.compile_seconds = clock.seconds();
         return candidate;
@@ -206,7 +213,7 @@ private:
                     if (candidate.ok()) sample(candidate);
                 });
             }
-            keep(candidate.trial);
+            keep(candidate);
         }
     }
 
@@ -220,13 +227,13 @@ private:
             action();
         } catch (const DeviceLost& error) {
             candidate.reject(Status::crashed, error.what());
-            keep(candidate.trial);
+            keep(candidate);
             fail<DeviceLost>("tuning {}: the device failed with {}: {}", problem_.name, config.to_string(),
                              error.what());
         } catch (const std::exception& error) {
-            candidate.reject(Status::launch_failed, error.what());
+            candidate.reject(Status::launch_failed, error);
         }
-        slice.note({"status", std::string{to_string(candidate.trial.status)}});
+        slice.note("status", to_string(candidate.trial.status));
     }
 
     void check(Candidate& candidate) {
@@ -252,24 +259,24 @@ private:
     }
 
     /// Compiles and checks a finished trial again. If it fails this time, that is its new verdict.
-    Candidate revive(const Trial& trial, Stage stage) {
+    Candidate revive(const TuningTrial& trial, Stage stage) {
         Candidate candidate{trial};
         on_device(candidate, stage, [&] {
             candidate.work = problem_.prepare(trial.config);
             check(candidate);
         });
-        if (!candidate.ok()) keep(candidate.trial);
+        if (!candidate.ok()) keep(candidate);
         return candidate;
     }
 
-    [[nodiscard]] std::vector<Trial> leaders() {
-        std::vector<Trial> working;
+    [[nodiscard]] std::vector<TuningTrial> leaders() {
+        std::vector<TuningTrial> working;
         std::ranges::copy_if(trials_, std::back_inserter(working),
-                             [](const Trial& trial) { return trial.status == Status::ok; });
+                             [](const TuningTrial& trial) { return trial.status == Status::ok; });
         if (working.empty()) fail_for_want_of_a_winner();
-        std::ranges::stable_sort(working, {}, &Trial::seconds);
+        std::ranges::stable_sort(working, {}, &TuningTrial::seconds);
         working.resize(std::min(working.size(), most_finalists));
-        std::erase_if(working, [limit = finalist_margin * working.front().seconds](const Trial& trial) {
+        std::erase_if(working, [limit = finalist_margin * working.front().seconds](const TuningTrial& trial) {
             return trial.seconds > limit;
         });
         return working;
@@ -288,7 +295,7 @@ private:
                     static_cast<void>(rig_.time(finalist.work));
                     finalist.trial.samples.push_back(rig_.time(finalist.work));
                 });
-                if (!finalist.ok()) keep(finalist.trial);
+                if (!finalist.ok()) keep(finalist);
             }
         }
     }
@@ -296,7 +303,7 @@ private:
     TuningResult final_round() {
         std::vector<Candidate> finalists;
         while (finalists.empty()) {
-            for (const Trial& trial : leaders()) finalists.push_back(revive(trial, Stage::final_round));
+            for (const TuningTrial& trial : leaders()) finalists.push_back(revive(trial, Stage::final_round));
             time_in_turns(finalists);
             std::erase_if(finalists, [](const Candidate& finalist) { return !finalist.ok(); });
         }
@@ -310,19 +317,19 @@ private:
         if (problem_.outputs.empty()) return Check::unchecked;
         const auto has_reference = [](const TuningOutput& output) { return output.expected || output.accept; };
         if (std::ranges::all_of(problem_.outputs, has_reference)) return Check::reference;
-        const auto first_working = std::ranges::find(trials_, Status::ok, &Trial::status);
+        const auto first_working = std::ranges::find(trials_, Status::ok, &TuningTrial::status);
         return first_working->config == problem_.default_config ? Check::default_config : Check::first_working;
     }
 
     [[noreturn]] void fail_for_want_of_a_winner() {
-        // The fault is probably outside the candidates, so they get another chance once it is mended.
+        // The fault is probably outside the candidates, so those that did no harm get another chance.
         journal_.start_afresh();
         std::string reasons;
         for (const Status status :
              {Status::compile_failed, Status::launch_failed, Status::wrong, Status::crashed, Status::timed_out}) {
-            const auto first = std::ranges::find(trials_, status, &Trial::status);
+            const auto first = std::ranges::find(trials_, status, &TuningTrial::status);
             if (first == trials_.end()) continue;
-            reasons += fmt::format("\n{} {}, such as {}: {}", std::ranges::count(trials_, status, &Trial::status),
+            reasons += fmt::format("\n{} {}, such as {}: {}", std::ranges::count(trials_, status, &TuningTrial::status),
                                    to_string(status), first->config.to_string(), first->message);
         }
         fail<Error>("tuning {}: all {} candidates failed:{}", problem_.name, trials_.size(), reasons);
@@ -338,7 +345,7 @@ private:
     Stopwatch clock_;
     double earlier_seconds_ = 0;
     double best_seconds_ = std::numeric_limits<double>::infinity();
-    std::vector<Trial> trials_;
+    std::vector<TuningTrial> trials_;
 };
 
 }  // namespace

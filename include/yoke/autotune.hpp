@@ -67,7 +67,7 @@ private:
 };
 
 /// What became of one candidate.
-struct Trial {
+struct TuningTrial {
     enum class Status : std::uint8_t { ok, compile_failed, launch_failed, wrong, crashed, timed_out };
 
     Config config{};
@@ -81,7 +81,7 @@ struct Trial {
 };
 
 /// "ok", "compile_failed" and so on.
-YOKE_API std::string to_string(Trial::Status status);
+YOKE_API std::string to_string(TuningTrial::Status status);
 
 struct TuningResult {
     /// What the outputs were held against. Of several outputs' checks, this is the weakest.
@@ -91,16 +91,16 @@ struct TuningResult {
     double seconds = 0;  ///< The winner's time in the final round.
     Check check = Check::unchecked;
     std::size_t space_size = 0;
-    std::vector<Trial> trials{};  ///< In the order in which they ran.
+    std::vector<TuningTrial> trials{};  ///< In the order in which they ran.
 };
 
 struct TuningProgress {
     enum class Stage : std::uint8_t { compiling, running, finished_trial, final_round };
 
     Stage stage;
-    const Config& config;              ///< The candidate in hand.
-    const std::vector<Trial>& trials;  ///< Those that have finished.
-    double fraction;                   ///< Of the budget that is spent.
+    const Config& config;                    ///< The candidate in hand.
+    const std::vector<TuningTrial>& trials;  ///< Those that have finished.
+    double fraction;                         ///< Of the budget that is spent.
 };
 
 struct TuningOptions {
@@ -111,7 +111,8 @@ struct TuningOptions {
 
     /// The status and message for a candidate that an earlier process was running when it ended. If empty, it runs
     /// again.
-    std::optional<Trial> if_interrupted = Trial{.status = Trial::Status::crashed, .message = "its process ended"};
+    std::optional<TuningTrial> if_interrupted =
+        TuningTrial{.status = TuningTrial::Status::crashed, .message = "its process ended"};
 
     std::function<void(const TuningProgress&)> on_progress{};  ///< Called on the tuning thread.
 };

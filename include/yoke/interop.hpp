@@ -40,8 +40,9 @@ YOKE_API CommandQueue adopt_queue(const Context& context, void* native, const Qu
 /// The event must have been recorded, and on OpenCL its queue flushed. Throws InvalidArgument.
 YOKE_API Event adopt_event(const Context& context, void* native);
 
-/// Device memory that others allocated. Yoke holds `owner` until all work on the memory has ended; with no owner,
-/// the death of the last handle waits for that work. `owner` must not hold a Yoke handle, or the context never dies.
+/// Device memory that others allocated. Adopt it once and take views, as Yoke sees overlap only within one Buffer.
+/// Once the last handle has died and its work has ended, the next `finish`, `trim`, adoption or registration lets go
+/// of `owner`. That must not hold a Yoke handle, or the context never dies. With no owner, the last handle waits.
 /// Throws InvalidArgument if there are not so many bytes.
 YOKE_API Buffer adopt_buffer(const Context& context, void* native, std::size_t bytes, std::shared_ptr<void> owner = {});
 

@@ -13,17 +13,21 @@
 
 namespace yoke::inline v1 {
 
+namespace detail {
+
+struct Condition {
+    std::vector<std::string> names;
+    std::function<bool(const Config&)> holds;
+};
+
+}  // namespace detail
+
 /// Every combination of some parameters' values that meets some conditions.
 class YOKE_API SearchSpace {
 public:
     struct Parameter {
         std::string name;
         std::vector<Value> values;
-    };
-
-    struct Condition {
-        std::vector<std::string> names;
-        std::function<bool(const Config&)> holds;
     };
 
     /// Throws InvalidArgument for a name or a value that is there already, for no values, or for a NaN.
@@ -38,7 +42,6 @@ public:
     void require(std::vector<std::string> names, std::function<bool(const Config&)> holds);
 
     [[nodiscard]] const std::vector<Parameter>& parameters() const noexcept { return parameters_; }
-    [[nodiscard]] const std::vector<Condition>& conditions() const noexcept { return conditions_; }
 
     /// The number of configurations. Throws InvalidArgument for a space past the limits in the manual.
     [[nodiscard]] std::size_t count() const;
@@ -47,8 +50,10 @@ public:
     [[nodiscard]] bool contains(const Config& config) const;
 
 private:
+    friend detail::Access;
+
     std::vector<Parameter> parameters_;
-    std::vector<Condition> conditions_;
+    std::vector<detail::Condition> conditions_;
 };
 
 /// `learning` models the scores so far to choose the next configuration. `random` is there to compare it with.

@@ -18,12 +18,16 @@ namespace yoke::inline v1 {
 class YOKE_API Sequence : public Operation {
 public:
     /// The name of a slot in a connection or an alias.
-    struct Member {
+    class Member {
+    public:
         template <std::convertible_to<std::string_view> Text>
-        Member(const Text& slot) : name{slot} {}
+        Member(const Text& slot) : name_{slot} {}
 
-        std::string name;
-        bool optional = false;
+    private:
+        friend Sequence;
+
+        std::string name_;
+        bool optional_ = false;
     };
 
     /// A member that is left out if there is no such slot.
@@ -55,6 +59,8 @@ protected:
 
 private:
     Operation& adopt(std::string_view name, std::unique_ptr<Operation> child);
+    [[nodiscard]] std::vector<std::string_view> present(std::string_view name,
+                                                        const std::vector<Member>& members) const;
 };
 
 }  // namespace yoke::inline v1

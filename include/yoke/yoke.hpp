@@ -36,4 +36,5 @@
 #include <yoke/slot.hpp>
 #include <yoke/texture.hpp>
 #include <yoke/transpose.hpp>
+#include <yoke/tuning_queue.hpp>
 #include <yoke/tuning_store.hpp>

@@ -59,6 +59,7 @@ void Percentile5::enqueue() {
 
 TuningProblem Percentile5::tuning_problem() const {
     const Array src = array("src");
+    kernels::Checks{"percentile5", queue().context()}.aligned("src", src);
     const Array dest = slot("dest").make_array();
     if (src.size() == 0) return kernels::problem_without_choice("yoke.percentile5", [](CommandQueue&) {});
     TuningProblem problem = kernels::Plan::problem(kernels::plan_summary(queue().context(), src, dest));

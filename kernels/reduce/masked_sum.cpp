@@ -67,8 +67,12 @@ TuningProblem MaskedSum::tuning_problem() const {
     const Context context = queue().context();
     const Array src = array("src");
     const Array dest = slot("dest").make_array();
-    const Fold fold = checked_fold({"masked_sum", context}, src.dtype(), src.shape(), summand_);
-    return totals_problem(plan_totals(context, weighted_columns(src, array("weights")), fold, dest), dest);
+    const Array weights = array("weights");
+    const Checks checks{"masked_sum", context};
+    checks.aligned("src", src);
+    checks.aligned("weights", weights);
+    const Fold fold = checked_fold(checks, src.dtype(), src.shape(), summand_);
+    return totals_problem(plan_totals(context, weighted_columns(src, weights), fold, dest), dest);
 }
 
 }  // namespace yoke::inline v1

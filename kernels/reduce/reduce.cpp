@@ -86,7 +86,9 @@ void Reduce::enqueue() {
 TuningProblem Reduce::tuning_problem() const {
     const Context context = queue().context();
     const Array src = array("src");
-    const Fold fold = Fold::of(reduction_, src.dtype(), {"reduce", context});
+    const Checks checks{"reduce", context};
+    checks.aligned("src", src);
+    const Fold fold = Fold::of(reduction_, src.dtype(), checks);
     // The first pass is nearly all of the work.
     const Runs runs = runs_of(queue(), src);
     const Array totals{context, fold.total, {runs.count()}};

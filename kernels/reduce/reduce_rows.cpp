@@ -51,7 +51,9 @@ TuningProblem ReduceRows::tuning_problem() const {
     const Context context = queue().context();
     const Array src = array("src");
     const Array dest = slot("dest").make_array();
-    const Fold fold = Fold::of(reduction_, src.dtype(), {"reduce_rows", context});
+    const Checks checks{"reduce_rows", context};
+    checks.aligned("src", src);
+    const Fold fold = Fold::of(reduction_, src.dtype(), checks);
     return totals_problem(plan_totals(context, Runs::rows_of(src), fold, dest), dest);
 }
 

@@ -1,50 +1,12 @@
 #include "support/plan.hpp"
 
 #include "support/arithmetic.hpp"
+#include "support/choices.hpp"
 
 #include <algorithm>
-#include <map>
-#include <mutex>
 
 namespace yoke::inline v1::kernels {
 namespace {
-
-struct Choice {
-    Config config;
-    std::string text;
-};
-
-/// Lets the store be read once for each device and class of shapes.
-class Choices {
-public:
-    using Key = std::pair<const DeviceInfo*, std::string>;
-
-    /// Never destroyed, because a built-in may run in a static destructor.
-    static Choices& instance() {
-        static auto* const choices = new Choices;
-        return *choices;
-    }
-
-    std::shared_ptr<const Choice> find(const Key& key) {
-        const std::scoped_lock lock{mutex_};
-        const auto found = choices_.find(key);
-        return found != choices_.end() ? found->second : nullptr;
-    }
-
-    std::shared_ptr<const Choice> keep(const Key& key, const Config& config) {
-        const std::scoped_lock lock{mutex_};
-        return choices_[key] = std::make_shared<const Choice>(Choice{config, config.to_string()});
-    }
-
-    void forget(const Key& key) {
-        const std::scoped_lock lock{mutex_};
-        choices_.erase(key);
-    }
-
-private:
-    std::mutex mutex_;
-    std::map<Key, std::shared_ptr<const Choice>> choices_;
-};
 
 SearchSpace space_of(const std::vector<Config>& configs) {
     SearchSpace space;

@@ -107,8 +107,8 @@ TEST_CASE_METHOD(Compiling, "a truncated or altered cache entry is rebuilt") {
     const test::ScopedVariable cache{"YOKE_CACHE_DIR", folder.path()};
     const yoke::CompileOptions options{.defines = {{"VALUE", 9}}};
     CHECK(value_of("", options) == 9);
-    REQUIRE(folder.files().size() == 1);
-    const test::fs::path entry = folder.files()[0];
+    REQUIRE(test::files_in(folder).size() == 1);
+    const test::fs::path entry = test::files_in(folder)[0];
     const std::string whole = test::read_file(entry);
     std::string altered = whole;
     altered[altered.size() / 2] ^= 1;
@@ -129,7 +129,7 @@ TEST_CASE_METHOD(Compiling, "processes build one source at once, and a later one
     std::array<std::future<test::Outcome>, 3> racing;
     for (auto& process : racing) process = std::async(std::launch::async, run);
     for (auto& process : racing) CHECK(process.get().status == 0);
-    CHECK(folder.files().size() == 1);
+    CHECK(test::files_in(folder).size() == 1);
     const test::Outcome later = run();
     CHECK(later.status == 0);
     CHECK_CONTAINS(later.err, "loaded from the cache");

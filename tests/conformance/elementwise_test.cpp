@@ -246,7 +246,8 @@ TEST_CASE_METHOD(Computing, "Elementwise is an operation, and can be tuned", "[e
 
     yoke::TuningOptions options;
     options.search.budget = 1;
-    CHECK(yoke::tune(context, operation.tuning_problem(), options).trials.at(0).status == yoke::Trial::Status::ok);
+    CHECK(yoke::tune(context, operation.tuning_problem(), options).trials.at(0).status ==
+          yoke::TuningTrial::Status::ok);
     gain = 10;
     operation.run();
     CHECK(download(operation.array<int>("dest")) == std::vector{112, 124, 136, 112, 124, 136});

@@ -113,6 +113,6 @@ TEST_CASE_METHOD(Filling, "Fill is an operation, and can be tuned", "[elementwis
         options.search.budget = 1;
         const yoke::TuningResult result = yoke::tune(context, each->tuning_problem(), options);
         CHECK(result.check == yoke::TuningResult::Check::reference);
-        CHECK(result.trials.at(0).status == yoke::Trial::Status::ok);
+        CHECK(result.trials.at(0).status == yoke::TuningTrial::Status::ok);
     }
 }

@@ -1,5 +1,6 @@
 #include "conformance/fixture.hpp"
 #include "conformance/vendor.hpp"
+#include "support/system.hpp"
 
 #include <future>
 
@@ -147,4 +148,34 @@ DEVICE_TEST("the same host memory is registered again while its last buffer's wo
             array);
     }
     CHECK(download(array) == *owner);
+}
+
+DEVICE_TEST("a loop that never finishes its queue still lets go of dead buffers' owners") {
+    const Ints array{context, {1024}};
+    const auto registered = [&](const std::shared_ptr<std::vector<int>>& owner) {
+        return yoke::register_host_memory(context, std::as_writable_bytes(std::span{*owner}), owner);
+    };
+    const auto lets_go = [&](const auto& next_round) {
+        auto owner = std::make_shared<std::vector<int>>(1024, 5);
+        const std::weak_ptr<void> watch = owner;
+        queue.copy(yoke::HostArray<int>{registered(owner), {1024}}, array);
+        owner.reset();
+        queue.marker().wait();
+        next_round();
+        return watch.expired();
+    };
+    CHECK(lets_go([&] { registered(std::make_shared<std::vector<int>>(1024)); }));
+    CHECK(lets_go([&] { yoke::adopt_buffer(context, yoke::native_handle(array.buffer()), 4); }));
+    CHECK(lets_go([&] { yoke::Recording{queue, [] {}}; }));
+}
+
+DEVICE_TEST("no wait reports success for work behind an OpenCL event that failed", "[opencl][driver-errors][process]") {
+    const test::Outcome outcome = test::run_scenario("wait-behind-failed-event");
+    CHECK(outcome.out == "lost\n");
+}
+
+DEVICE_TEST("a Vulkan import that OpenCL refuses leaves no descriptor open", "[opencl][vulkan][process]") {
+    const test::Outcome outcome = test::run_scenario("refused-import");
+    CHECK_CONTAINS(outcome.out, "while importing Vulkan memory");
+    CHECK_CONTAINS(outcome.out, "\n0 more descriptors");
 }

@@ -48,13 +48,7 @@ int test_every_device(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-    // PoCL's own cache is not safe between processes, and no test should depend on an earlier run.
-    const test::TemporaryFolder caches;
-    const test::ScopedVariable cache{"YOKE_CACHE_DIR", caches / "yoke"};
-    const test::ScopedVariable store{"YOKE_TUNE_DB", caches / "tuning.db"};
-    const test::ScopedVariable mode{"YOKE_TUNE", std::nullopt};
-    const char* pocl_folder = std::getenv("POCL_CACHE_DIR");
-    const test::ScopedVariable pocl_cache{"POCL_CACHE_DIR", pocl_folder != nullptr ? pocl_folder : caches / "pocl"};
+    const test::FreshCaches caches;
     const bool chosen = std::getenv("YOKE_BACKEND") != nullptr || std::getenv("YOKE_DEVICE") != nullptr;
     return chosen ? test_chosen_device(argc, argv) : test_every_device(argc, argv);
 } catch (const std::exception& error) {

@@ -3,6 +3,8 @@
 #include "conformance/sources.hpp"
 #include "conformance/vendor.hpp"
 
+#include <complex>
+
 namespace {
 
 constexpr std::string_view store_ptx = R"(// .entry commented(.param .u8 out) {}
@@ -129,6 +131,13 @@ DEVICE_TEST("the thread's current CUDA context is the same after each call", "[c
         const auto out = poisoned<unsigned>(100'000);
         CHECK(current_cuda_context() == expected);
         own.launch(spinner(), {{1}, {1}}, out, 1);
+        CHECK(current_cuda_context() == expected);
+        yoke::Recording{own, [&] { out.zero(own); }}.replay(own);
+        yoke::Texture{context, {yoke::dtype<unsigned>}, {100}}.set(own, out.view(yoke::Slice{0, 100}));
+        const auto signal = yoke::DeviceArray<std::complex<float>>::full(own, {64}, 1.0F);
+        yoke::fft(own, signal, signal);
+        if (info.mapped_memory().kind != yoke::MappedMemory::Kind::none) yoke::MappedArray<int>{context, {4}};
+        static_cast<void>(yoke::Context{context.device()});
         CHECK(current_cuda_context() == expected);
         own.marker().wait();
         context.trim();

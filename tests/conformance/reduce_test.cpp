@@ -251,6 +251,16 @@ TEST_CASE_METHOD(Reducing, "built-ins refuse adopted memory that splits their el
     CHECK_FAILS(InvalidArgument, message, yoke::masked_sum(queue, src, summary.view(0), dest.view(0)));
     CHECK_FAILS(InvalidArgument, message, yoke::percentile5(queue, src, summary));
     CHECK_FAILS(InvalidArgument, message, yoke::on(queue, dest) = src * 2);
+
+    const auto check_tuning = [&](auto&& operation) {
+        operation.bind("src", src);
+        operation.allocate();
+        CHECK_FAILS(InvalidArgument, message, operation.tuning_problem());
+    };
+    check_tuning(yoke::Reduce{queue, src.dtype(), src.shape(), Reduction::sum()});
+    check_tuning(yoke::ReduceRows{queue, src.dtype(), src.shape(), Reduction::sum()});
+    check_tuning(yoke::MaskedSum{queue, src.dtype(), src.shape()});
+    check_tuning(yoke::Percentile5{queue, src.dtype(), src.shape()});
 }
 
 TEST_CASE_METHOD(Reducing, "reductions stay within small arrays", "[reduce][simulated]") {

@@ -5,7 +5,7 @@
 
 namespace {
 
-using Status = yoke::Trial::Status;
+using Status = yoke::TuningTrial::Status;
 using Check = yoke::TuningResult::Check;
 
 // Every fault is quicker than every right candidate.
@@ -39,7 +39,7 @@ struct Tuning : OnDevice {
 };
 
 Status status_of(const yoke::TuningResult& result, int mode) {
-    const auto trial = std::ranges::find(result.trials, yoke::Config{{"MODE", mode}}, &yoke::Trial::config);
+    const auto trial = std::ranges::find(result.trials, yoke::Config{{"MODE", mode}}, &yoke::TuningTrial::config);
     REQUIRE(trial != result.trials.end());
     return trial->status;
 }
@@ -103,9 +103,9 @@ DEVICE_TEST("a candidate that is wrong far into a large output is refused, by it
             timed.copy(right.view(yoke::Slice{0, first}), out.view(yoke::Slice{0, first}));
         };
     };
-    for (const yoke::Trial& trial : yoke::tune(context, problem).trials) {
+    for (const yoke::TuningTrial& trial : yoke::tune(context, problem).trials) {
         const int first = trial.config.get<int>("FIRST_WRONG");
-        CHECK((trial.status == yoke::Trial::Status::ok) == (first == 300007));
+        CHECK((trial.status == yoke::TuningTrial::Status::ok) == (first == 300007));
         if (first != 300007) CHECK_CONTAINS(trial.message, "element " + std::to_string(first) + " is");
     }
 }

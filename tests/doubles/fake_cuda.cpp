@@ -69,6 +69,12 @@ CUresult release(void* memory) {
     return CUDA_SUCCESS;
 }
 
+/// The driver is older than NVRTC, so it could not assemble that one's PTX.
+CUresult load_library(void** library, const char* image) {
+    if (!std::string_view{image, 4}.ends_with("ELF")) return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+    return fault_is("refuses-binaries") ? CUDA_ERROR_INVALID_IMAGE : make_handle(library);
+}
+
 CUresult import_memory(std::intptr_t* external, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC* handle) {
     return fault_is("import-fails") ? CUDA_ERROR_OPERATING_SYSTEM : answer(external, handle->handle.fd);
 }
@@ -109,9 +115,7 @@ void* find(std::string_view name) {
         {"cuMemHostAlloc", address(allocate)},
         {"cuMemFree", address(release)},
         {"cuMemFreeHost", address(release)},
-        {"cuLibraryLoadData", address([](void** library) {
-             return fault_is("refuses-binaries") ? CUDA_ERROR_INVALID_IMAGE : make_handle(library);
-         })},
+        {"cuLibraryLoadData", address(load_library)},
         {"cuFuncGetAttribute", address([](int* value, int which) {
              return answer(value, which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
          })},
@@ -134,6 +138,10 @@ extern "C" YOKE_API CUresult cuInit(unsigned /*flags*/) {
 
 extern "C" YOKE_API CUresult cuDriverGetVersion(int* version) {
     return answer(version, fault_is("old-driver") ? 11080 : 12020);
+}
+
+extern "C" YOKE_API std::size_t fake_cuda_pushed_contexts() {
+    return context_stack.size();
 }
 
 // NVRTC asks for this to reach the driver's cache.

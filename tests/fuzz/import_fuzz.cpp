@@ -8,7 +8,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     static const test::TemporaryFolder folder;
-    for (const test::fs::path& file : folder.files()) test::fs::remove(file);
+    for (const test::fs::path& file : test::files_in(folder)) test::fs::remove(file);
     const yoke::TuningStore first{folder / "first.db"};
     try {
         first.import_text({reinterpret_cast<const char*>(data), size});

@@ -1,4 +1,5 @@
 // Small programs for what a test cannot do in its own process: start, fork, fault and exit.
+#include "support/driver_scenarios.hpp"
 #include "support/system.hpp"
 #include "support/traced_scenarios.hpp"
 
@@ -171,35 +172,6 @@ int exit_after_a_fault() {
     return 1;
 }
 
-std::ptrdiff_t count_entries(const char* folder) {
-    return std::distance(test::fs::directory_iterator{folder}, {});
-}
-
-int count_staging_threads() {
-    const yoke::Context context{yoke::default_device()};
-    const yoke::CommandQueue queue{context};
-    const std::ptrdiff_t before = count_entries("/proc/self/task");
-    for (const std::size_t count : {1000U, 4'000'000U}) {
-        yoke::DeviceArray<int>{context, {count}}.set(queue, std::vector<int>(count));
-        std::cout << count_entries("/proc/self/task") - before << (count == 1000 ? ' ' : '\n');
-    }
-    return 0;
-}
-
-int map_memory() {
-    dlopen(test::built("doubles/fake-vulkan.so").c_str(), RTLD_NOW);
-    const yoke::Context context{yoke::default_device()};
-    const std::ptrdiff_t before = count_entries("/proc/self/fd");
-    try {
-        yoke::MappedArray<int>{context, {4}}.host()(3) = 1;
-        context.trim();
-    } catch (const yoke::Error& error) {
-        std::cout << error.what() << '\n';
-    }
-    std::cout << count_entries("/proc/self/fd") - before << " more descriptors\n";
-    return 0;
-}
-
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -216,9 +188,8 @@ int main(int argc, char** argv) try {
                               {"fork-after-use", fork_after_use},
                               {"overrun", overrun},
                               {"exit-with-callback", exit_with_callback},
-                              {"fault", fault},
-                              {"count-staging-threads", count_staging_threads},
-                              {"map-memory", map_memory}};
+                              {"fault", fault}};
+    scenarios.merge(test::driver_scenarios());
     scenarios.merge(test::traced_scenarios());
     if (std::getenv("FAKE_CUDA") != nullptr) dlopen(test::built("doubles/fake-cuda.so").c_str(), RTLD_NOW);
     return scenarios.at(argc == 2 ? argv[1] : "")();

@@ -23,17 +23,8 @@ std::string built(const std::string& relative_path) {
     return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / relative_path;
 }
 
-TemporaryFolder::TemporaryFolder() : path_{fs::temp_directory_path() / "yoke-test-XXXXXX"} {
-    if (mkdtemp(path_.data()) == nullptr) throw std::runtime_error{"cannot make " + path_};
-}
-
-TemporaryFolder::~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-}
-
-std::vector<fs::path> TemporaryFolder::files() const {
-    return {fs::directory_iterator{path_}, fs::directory_iterator{}};
+std::vector<fs::path> files_in(const TemporaryFolder& folder) {
+    return {fs::directory_iterator{folder.path()}, fs::directory_iterator{}};
 }
 
 void write_file(const fs::path& path, const std::string& bytes) {
@@ -54,6 +45,11 @@ ScopedVariable::ScopedVariable(std::string name, const std::optional<std::string
 
 ScopedVariable::~ScopedVariable() {
     assign(name_, previous_);
+}
+
+FreshCaches::FreshCaches() {
+    // PoCL's own cache is not safe between processes, so it is shared only if the caller chose one.
+    if (std::getenv("POCL_CACHE_DIR") == nullptr) pocl_.emplace("POCL_CACHE_DIR", folder_ / "pocl");
 }
 
 Outcome run(const std::vector<std::string>& command, const std::map<std::string, std::string>& variables) {

@@ -1,6 +1,8 @@
 // Files, environment variables and child processes for tests.
 #pragma once
 
+#include "temporary_folder.hpp"
+
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -14,20 +16,9 @@ namespace fs = std::filesystem;
 /// A path within the build folder, found from the running program so that the folder can move.
 std::string built(const std::string& relative_path);
 
-class TemporaryFolder {
-public:
-    TemporaryFolder();
-    ~TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+using yoke::tool::TemporaryFolder;
 
-    [[nodiscard]] const std::string& path() const { return path_; }
-    std::string operator/(const std::string& name) const { return path_ + "/" + name; }
-    [[nodiscard]] std::vector<fs::path> files() const;
-
-private:
-    std::string path_;
-};
+std::vector<fs::path> files_in(const TemporaryFolder& folder);
 
 /// Creates the folders on the way.
 void write_file(const fs::path& path, const std::string& bytes);
@@ -44,6 +35,19 @@ public:
 private:
     std::string name_;
     std::optional<std::string> previous_;
+};
+
+/// Gives a run of tests caches and a store of its own, so that none depends on an earlier run.
+class FreshCaches {
+public:
+    FreshCaches();
+
+private:
+    TemporaryFolder folder_;
+    ScopedVariable cache_{"YOKE_CACHE_DIR", folder_ / "yoke"};
+    ScopedVariable store_{"YOKE_TUNE_DB", folder_ / "tuning.db"};
+    ScopedVariable mode_{"YOKE_TUNE", std::nullopt};
+    std::optional<ScopedVariable> pocl_;
 };
 
 struct Outcome {

@@ -11,9 +11,9 @@ struct Cache : test::Deferred {
 
     /// Whether the compile adds an entry.
     [[nodiscard]] bool misses(const std::string& source, const yoke::CompileOptions& options = {}) const {
-        const std::size_t before = folder.files().size();
+        const std::size_t before = test::files_in(folder).size();
         static_cast<void>(context.compile(source, options));
-        return folder.files().size() > before;
+        return test::files_in(folder).size() > before;
     }
 };
 
@@ -38,7 +38,7 @@ TEST_CASE_METHOD(Cache, "the key covers the driver") {
     for (const char* version : {"1", "2", "1"}) {
         test::run_scenario("compile-and-run", {{"YOKE_BACKEND", "deferred"}, {"DEFERRED_DRIVER_VERSION", version}});
     }
-    CHECK(folder.files().size() == 2);
+    CHECK(test::files_in(folder).size() == 2);
 }
 
 TEST_CASE_METHOD(Cache, "the key covers every header that is reached, and no other") {
@@ -71,14 +71,14 @@ TEST_CASE_METHOD(Cache, "past its size the cache drops the least recently used, 
     test::write_file(folder / "notes.txt", source('n'));
     test::write_file(folder / ".yoke-killed-writer.tmp", "half");
     for (const char letter : {'a', 'b', 'c'}) CHECK(misses(source(letter)));
-    for (const test::fs::path& file : folder.files()) {
+    for (const test::fs::path& file : test::files_in(folder)) {
         test::fs::last_write_time(file, test::fs::last_write_time(file) - std::chrono::hours{2});
     }
     CHECK(!misses(source('a')));
     for (const char letter : {'d', 'e'}) static_cast<void>(context.compile(source(letter)));
 
     std::string kept;
-    for (const test::fs::path& file : folder.files()) {
+    for (const test::fs::path& file : test::files_in(folder)) {
         const std::string bytes = test::read_file(file);
         kept += bytes[bytes.size() / 2];
     }
@@ -122,7 +122,7 @@ TEST_CASE_METHOD(Cache, "compiling works when the disk is full") {
                   {{"YOKE_BACKEND", "deferred"}, {"YOKE_LOG", "warn"}});
     CHECK_CONTAINS(outcome.out, "is not cached: cannot write");
     CHECK_CONTAINS(outcome.out, "the program has no kernel 'count'");
-    CHECK(folder.files().empty());
+    CHECK(test::files_in(folder).empty());
 }
 
 TEST_CASE_METHOD(Cache, "bad options are refused") {

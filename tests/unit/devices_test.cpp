@@ -1,6 +1,8 @@
 #include "support/system.hpp"
 #include "unit/fixtures.hpp"
 
+#include <dlfcn.h>
+
 namespace {
 
 std::string chosen(const char* backend, const char* device) {
@@ -129,4 +131,22 @@ TEST_CASE_METHOD(test::FakeCuda, "a GPU that Vulkan does not have gives no mappe
     CHECK(context.device().info().mapped_memory().kind == yoke::MappedMemory::Kind::none);
     CHECK_FAILS(Unsupported, "Vulkan", yoke::MappedArray<int>{context, {1}});
     CHECK(context.pool_usage(yoke::Memory::pinned).peak == 0);
+}
+
+TEST_CASE("no CUDA context is left current, from a context's making to its death", "[nvrtc]") {
+    void* const driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    const auto pushed = reinterpret_cast<std::size_t (*)()>(dlsym(driver, "fake_cuda_pushed_contexts"));
+    {
+        const test::FakeCuda cuda;
+        const yoke::DeviceArray<int> array{cuda.context, {4}};
+        const yoke::Kernel kernel = cuda.context.compile("KERNEL void f(GLOBAL int* p) {}").kernel("f");
+        const yoke::Recording recording{cuda.queue, [&] { cuda.queue.launch(kernel, {{1}, {1}}, array); }};
+        recording.replay(cuda.queue);
+        array.zero(cuda.queue);
+        cuda.queue.marker().wait();
+        CHECK(pushed() == 0);
+        const yoke::CurrentContext current{cuda.context};
+        CHECK(pushed() == 1);
+    }
+    CHECK(pushed() == 0);
 }

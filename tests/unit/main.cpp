@@ -7,15 +7,9 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 int main(int argc, char** argv) {
-    const test::TemporaryFolder caches;
-    const test::ScopedVariable cache{"YOKE_CACHE_DIR", caches / "yoke"};
-    const test::ScopedVariable store{"YOKE_TUNE_DB", caches / "tuning.db"};
-    const test::ScopedVariable mode{"YOKE_TUNE", std::nullopt};
-    const char* pocl_folder = std::getenv("POCL_CACHE_DIR");
-    const test::ScopedVariable pocl_cache{"POCL_CACHE_DIR", pocl_folder != nullptr ? pocl_folder : caches / "pocl"};
+    const test::FreshCaches caches;
     const test::ScopedVariable path{"YOKE_BACKEND_PATH", test::built("doubles")};
     const test::ScopedVariable backend{"YOKE_BACKEND", std::nullopt};
     const test::ScopedVariable device{"YOKE_DEVICE", std::nullopt};

@@ -99,5 +99,5 @@ TEST_CASE_METHOD(NpyFile, "a save that fails says why, and leaves nothing behind
     const yoke::HostArray<int> array{{0}};
     CHECK_FAILS(Error, "missing/a.npy: No such file", yoke::save_npy(folder / "missing/a.npy", array));
     CHECK_FAILS(Error, "No space left", yoke::save_npy("/dev/full", array));
-    CHECK(folder.files().empty());
+    CHECK(test::files_in(folder).empty());
 }

@@ -102,3 +102,28 @@ TEST_CASE_METHOD(Deferred, "another context's idle memory is given back before a
     const Buffer large{context, 40 * mebibyte};
     CHECK(other.context.pool_usage().idle == 0);
 }
+
+TEST_CASE_METHOD(Deferred, "a pool at its limit reuses its block, and leaves other pools alone") {
+    const Deferred other;
+    static_cast<void>(Buffer{other.context, mebibyte});
+    static_cast<void>(Buffer{context, mebibyte, Memory::pinned});
+    context.limit_pool(Memory::device, {.total = 1'000'000});
+    for (int round = 0; round < 5; ++round) static_cast<void>(Buffer{context, 1'000'000});
+    CHECK(context.pool_usage().driver_allocations == 1);
+    static_cast<void>(Buffer{context, 600'000});
+    CHECK_FAILS(OutOfMemory, "the pool's limit is 1000000", Buffer{context, 1'000'001});
+    CHECK(context.pool_usage(Memory::pinned).idle == mebibyte);
+    CHECK(other.context.pool_usage().idle == mebibyte);
+}
+
+TEST_CASE_METHOD(Deferred, "another context's fault is not thrown from this one's allocation") {
+    const Deferred other;
+    other.run(other.queue, "fault", yoke::DeviceArray<int>{other.context, {n}}, 0);
+    const Buffer kept{context, 40 * mebibyte};
+    CHECK_FAILS(OutOfMemory, "cannot allocate", Buffer{context, 40 * mebibyte});
+    CHECK_FAILS(DeviceLost, "faulted", other.queue.finish());
+}
+
+TEST_CASE("Yoke's threads are not confined to the core of the thread that first needs them") {
+    CHECK(test::run_scenario("call-back-from-pinned-thread", {{"YOKE_BACKEND", "deferred"}}).status == 0);
+}

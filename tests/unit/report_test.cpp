@@ -5,7 +5,7 @@
 
 using yoke::tool::format_seconds;
 using yoke::tool::Json;
-using Status = yoke::Trial::Status;
+using Status = yoke::TuningTrial::Status;
 
 namespace {
 
@@ -14,7 +14,7 @@ struct FinishedRun {
     yoke::DeviceInfo device{.backend = "cuda", .name = "Test GPU", .platform = "CUDA", .driver_version = "1.2"};
     yoke::TuningResult result{.check = yoke::TuningResult::Check::reference, .space_size = 640};
 
-    void add(yoke::Trial trial) {
+    void add(yoke::TuningTrial trial) {
         trial.finished_after = static_cast<double>(result.trials.size() + 1);
         result.trials.push_back(std::move(trial));
     }

@@ -4,6 +4,7 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <atomic>
 #include <future>
 
@@ -162,4 +163,30 @@ TEST_CASE_METHOD(Stored, "processes that open a new store at once all get their 
     }
     for (auto& process : processes) CHECK(process.get().status == 0);
     CHECK(yoke::TuningStore{folder / "new.db"}.list().size() == 6);
+}
+
+TEST_CASE_METHOD(Stored, "a second thread does not take the first one's candidate for a crashed one") {
+    const yoke::TuningProblem asked = problem();
+    std::future<yoke::TuningResult> second;
+    const auto start_second = [&](const yoke::TuningProgress& progress) {
+        if (progress.stage != yoke::TuningProgress::Stage::running || second.valid()) return;
+        second = std::async(std::launch::async, [&] { return yoke::tune(context, asked); });
+        // Long enough for it to read the store, were it free to.
+        second.wait_for(std::chrono::milliseconds{200});
+    };
+    const yoke::TuningResult first = yoke::tune(context, asked, {.on_progress = start_second});
+    for (const yoke::TuningResult& result : {first, second.get()}) {
+        CHECK(result.best == fastest);
+        CHECK(std::ranges::count(result.trials, yoke::TuningTrial::Status::ok, &yoke::TuningTrial::status) == 3);
+    }
+}
+
+TEST_CASE_METHOD(Stored, "a candidate that was short of memory is tried again by the next run") {
+    yoke::TuningProblem crowded = problem();
+    crowded.prepare = [this, prepare = crowded.prepare](const Config& config) {
+        if (config == fastest) static_cast<void>(yoke::Buffer{context, std::size_t{1} << 40U});
+        return prepare(config);
+    };
+    CHECK(yoke::tune(context, crowded).best == Config{{"COMMANDS", 2}});
+    CHECK(yoke::tune(context, problem()).best == fastest);
 }

@@ -13,7 +13,7 @@ namespace {
 
 using yoke::Config;
 using yoke::embedded::export_v1_jsonl;
-using Status = yoke::Trial::Status;
+using Status = yoke::TuningTrial::Status;
 
 struct Version1 : test::Deferred {
     test::TemporaryFolder folder;
@@ -76,7 +76,7 @@ TEST_CASE_METHOD(Version1, "a version 1 store opens with its winners, and its un
     CHECK(store.list()[2].trials == 2);
 
     std::map<int, Status> statuses;
-    for (const yoke::Trial& trial : yoke::tune(context, problem(100), {.threads = 1}).trials) {
+    for (const yoke::TuningTrial& trial : yoke::tune(context, problem(100), {.threads = 1}).trials) {
         const int count = trial.config.get<int>("COMMANDS");
         statuses[count] = trial.status;
         if (trial.status == Status::ok) CHECK(trial.samples.at(0) == count);

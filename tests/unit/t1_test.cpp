@@ -103,6 +103,13 @@ TEST_CASE_METHOD(ProblemFile, "a bad problem file gets its name, the key and the
     CHECK_FAILS(Error, "more than 1048576 bytes", load("", std::string(t1::max_problem_bytes, ' ')));
 }
 
+TEST_CASE_METHOD(ProblemFile, "three lanes are padded on OpenCL, and refused in the portable dialect") {
+    text.replace(text.find("float"), 5, "float3");
+    CHECK(first_values(load()).size() == 9);
+    CHECK(first_values(load("CUDA", "OpenCL")).size() == 12);
+    CHECK_FAILS(Error, "Type: 'float3' is not portable", load("CUDA", "Yoke"));
+}
+
 TEST_CASE("validation passes no NaN, and no error on a negative reference") {
     using enum t1::Reference::Method;
     CHECK(accepts(side_by_side_relative, {-10.5F, 10.5F}));

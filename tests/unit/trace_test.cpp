@@ -86,7 +86,7 @@ TEST_CASE_METHOD(Tracing, "two processes never share a trace", "[trace]") {
     const std::string name = GENERATE("trace.json", "100%%-%p.json");
     CHECK(run("trace-start-another", {{"YOKE_TRACE", folder / name}}).out == "0");
     std::vector<std::size_t> launches;
-    for (const test::fs::path& file : folder.files()) {
+    for (const test::fs::path& file : test::files_in(folder)) {
         CHECK(file.filename().string().starts_with(name == "trace.json" ? "trace." : "100%-"));
         CHECK(file.extension() == ".json");
         launches.push_back(test::on_track(test::read_trace(file), "main").size());
@@ -102,5 +102,5 @@ TEST_CASE_METHOD(Tracing, "a bad YOKE_TRACE is an error that says why", "[trace]
     CHECK_CONTAINS(error(folder / "a%"), "only p or % may follow");
     CHECK_CONTAINS(error(folder / "absent/a"), "absent/a' that YOKE_TRACE names: No such file");
     CHECK_CONTAINS(error(folder.path()), "Is a directory");
-    CHECK(folder.files().empty());
+    CHECK(test::files_in(folder).empty());
 }

@@ -29,13 +29,4 @@ void write_text(const std::string& path, const std::string& text) {
     throw Error{fmt::format("cannot write {}: {}", path, cause)};
 }
 
-TemporaryFolder::TemporaryFolder() : path_{fs::temp_directory_path() / "yoke-XXXXXX"} {
-    if (mkdtemp(path_.data()) == nullptr) throw Error{"cannot make the folder " + path_};
-}
-
-TemporaryFolder::~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-}
-
 }  // namespace yoke::tool

@@ -24,13 +24,15 @@ void add_search_options(CLI::App& command, TuneOptions& options) {
             name, [&value](const T& given) { value = given; }, help);
     };
     const CLI::Range positive{1e-9, 1e15, "above 0"};
-    optional("--budget", options.budget, "The most configurations to try; by default the file's budget, or all")
+    optional("--budget", options.budget,
+             "The most configurations to try; this or --seconds replaces the file's whole budget")
         ->check(positive);
     optional("--seconds", options.seconds, "The most time to spend")->check(positive);
     optional("--seed", options.seed, "The search's seed");
     command.add_option("--time-limit", options.time_limit, "Seconds for one candidate, by default 30")->check(positive);
     command.add_flag("--flush-cache", options.flush_cache, "Empty the device's cache before each run");
-    command.add_flag("--afresh", options.afresh, "Run stored trials again, rather than resume");
+    command.add_flag("--afresh", options.afresh,
+                     "Run stored trials again, but for those that crashed or timed out (see db forget)");
 }
 
 void add_tune(CLI::App& app, int& status, const std::vector<std::string>& words) {

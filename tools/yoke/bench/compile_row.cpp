@@ -2,8 +2,8 @@
 #include "bench/rows.hpp"
 #include "commands.hpp"
 #include "data.hpp"
-#include "files.hpp"
 #include "process.hpp"
+#include "temporary_folder.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

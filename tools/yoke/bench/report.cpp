@@ -1,8 +1,8 @@
 // `yoke bench`: running the rows, and printing what they measured.
 #include "bench/rows.hpp"
 #include "commands.hpp"
-#include "files.hpp"
 #include "json.hpp"
+#include "temporary_folder.hpp"
 
 #include <fmt/core.h>
 

@@ -7,10 +7,10 @@
 namespace yoke::tool {
 namespace {
 
-using TrialsByValue = std::map<Value::Variant, std::vector<const Trial*>>;
+using TrialsByValue = std::map<Value::Variant, std::vector<const TuningTrial*>>;
 
 void sort_fastest_first(Ranking& ranking) {
-    std::ranges::stable_sort(ranking, {}, &Trial::seconds);
+    std::ranges::stable_sort(ranking, {}, &TuningTrial::seconds);
 }
 
 ParameterEffect effect_of(const std::string& name, const TrialsByValue& by_value, std::size_t max_values) {
@@ -28,8 +28,8 @@ ParameterEffect effect_of(const std::string& name, const TrialsByValue& by_value
         }
         ValueEffect& run = effect.values.back();
         run.trial_count += trials.size();
-        for (const Trial* trial : trials) {
-            if (trial->status == Trial::Status::ok) run.working.push_back(trial);
+        for (const TuningTrial* trial : trials) {
+            if (trial->status == TuningTrial::Status::ok) run.working.push_back(trial);
         }
     }
     for (ValueEffect& run : effect.values) sort_fastest_first(run.working);
@@ -38,10 +38,10 @@ ParameterEffect effect_of(const std::string& name, const TrialsByValue& by_value
 
 }  // namespace
 
-Ranking rank(std::span<const Trial> trials) {
+Ranking rank(std::span<const TuningTrial> trials) {
     Ranking ranking;
-    for (const Trial& trial : trials) {
-        if (trial.status == Trial::Status::ok) ranking.push_back(&trial);
+    for (const TuningTrial& trial : trials) {
+        if (trial.status == TuningTrial::Status::ok) ranking.push_back(&trial);
     }
     sort_fastest_first(ranking);
     return ranking;
@@ -51,12 +51,12 @@ double median_seconds(const Ranking& ranking) {
     return (ranking[(ranking.size() - 1) / 2]->seconds + ranking[ranking.size() / 2]->seconds) / 2;
 }
 
-std::vector<ParameterEffect> parameter_effects(std::span<const Trial> trials, std::size_t max_values) {
+std::vector<ParameterEffect> parameter_effects(std::span<const TuningTrial> trials, std::size_t max_values) {
     if (trials.empty()) return {};
     std::vector<ParameterEffect> effects;
     for (const Config::Entry& parameter : trials.front().config) {
         TrialsByValue by_value;
-        for (const Trial& trial : trials) {
+        for (const TuningTrial& trial : trials) {
             if (const Value* value = trial.config.find(parameter.first)) by_value[value->variant()].push_back(&trial);
         }
         if (by_value.size() > 1) effects.push_back(effect_of(parameter.first, by_value, max_values));
@@ -64,10 +64,10 @@ std::vector<ParameterEffect> parameter_effects(std::span<const Trial> trials, st
     return effects;
 }
 
-std::vector<FailureGroup> group_failures(std::span<const Trial> trials, Trial::Status status) {
+std::vector<FailureGroup> group_failures(std::span<const TuningTrial> trials, TuningTrial::Status status) {
     std::vector<FailureGroup> groups;
     std::map<std::string_view, std::size_t> group_of_message;
-    for (const Trial& trial : trials) {
+    for (const TuningTrial& trial : trials) {
         if (trial.status != status) continue;
         const auto [entry, is_new] = group_of_message.try_emplace(trial.message, groups.size());
         if (is_new) groups.push_back({&trial, 0});

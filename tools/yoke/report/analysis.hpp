@@ -11,9 +11,9 @@
 namespace yoke::tool {
 
 /// Trials that worked, fastest first.
-using Ranking = std::vector<const Trial*>;
+using Ranking = std::vector<const TuningTrial*>;
 
-Ranking rank(std::span<const Trial> trials);
+Ranking rank(std::span<const TuningTrial> trials);
 
 /// The ranking must not be empty.
 double median_seconds(const Ranking& ranking);
@@ -31,15 +31,15 @@ struct ParameterEffect {
 };
 
 /// The parameters that took more than one value. Past `max_values`, neighbouring values are taken together.
-std::vector<ParameterEffect> parameter_effects(std::span<const Trial> trials, std::size_t max_values);
+std::vector<ParameterEffect> parameter_effects(std::span<const TuningTrial> trials, std::size_t max_values);
 
 /// Trials that failed with one status and one message.
 struct FailureGroup {
-    const Trial* first;
+    const TuningTrial* first;
     std::size_t count;
 };
 
 /// The commonest first.
-std::vector<FailureGroup> group_failures(std::span<const Trial> trials, Trial::Status status);
+std::vector<FailureGroup> group_failures(std::span<const TuningTrial> trials, TuningTrial::Status status);
 
 }  // namespace yoke::tool

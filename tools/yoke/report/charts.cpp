@@ -48,12 +48,12 @@ std::string chart(const std::string& description, std::size_t height, const std:
 }
 
 /// A path of round dots, for the trials or an even sample of them.
-std::string trial_dots(std::span<const Trial> trials, const ElapsedAxis& elapsed, const RuntimeAxis& runtime) {
+std::string trial_dots(std::span<const TuningTrial> trials, const ElapsedAxis& elapsed, const RuntimeAxis& runtime) {
     const std::size_t stride = (trials.size() + max_dots - 1) / max_dots;
     std::string path;
     for (std::size_t i = 0; i < trials.size(); i += stride) {
-        const Trial& trial = trials[i];
-        if (trial.status != Trial::Status::ok) continue;
+        const TuningTrial& trial = trials[i];
+        if (trial.status != TuningTrial::Status::ok) continue;
         path += fmt::format("M{:.1f} {:.1f}h0", elapsed.position(trial.finished_after),
                             100 - runtime.position(trial.seconds));
     }
@@ -61,12 +61,12 @@ std::string trial_dots(std::span<const Trial> trials, const ElapsedAxis& elapsed
 }
 
 /// A path that steps down at each new best.
-std::string best_so_far(std::span<const Trial> trials, const ElapsedAxis& elapsed, const RuntimeAxis& runtime) {
+std::string best_so_far(std::span<const TuningTrial> trials, const ElapsedAxis& elapsed, const RuntimeAxis& runtime) {
     constexpr double least_visible_step = 0.1;
     double drawn_y = std::numeric_limits<double>::lowest();
     std::string path;
-    for (const Trial& trial : trials) {
-        if (trial.status != Trial::Status::ok) continue;
+    for (const TuningTrial& trial : trials) {
+        if (trial.status != TuningTrial::Status::ok) continue;
         const double y = 100 - runtime.position(trial.seconds);
         if (y < drawn_y + least_visible_step) continue;
         const double x = elapsed.position(trial.finished_after);
@@ -95,10 +95,10 @@ std::string value_marks(const ValueEffect& value, double y, double radius, const
 
 }  // namespace
 
-std::string progress_chart(std::span<const Trial> trials, const Ranking& ranking) {
-    const Trial& fastest = *ranking.front();
+std::string progress_chart(std::span<const TuningTrial> trials, const Ranking& ranking) {
+    const TuningTrial& fastest = *ranking.front();
     const RuntimeAxis runtime{fastest.seconds, ranking.back()->seconds};
-    const ElapsedAxis elapsed{std::ranges::max_element(trials, {}, &Trial::finished_after)->finished_after};
+    const ElapsedAxis elapsed{std::ranges::max_element(trials, {}, &TuningTrial::finished_after)->finished_after};
     // A path cannot take percentages, so these two lie in a box of 100 by 100 that is stretched to fit.
     const std::string paths = fmt::format(R"(<svg viewBox="0 0 100 100" preserveAspectRatio="none">)"
                                           R"(<path class="trials" d="{}"/><path class="best" d="{}"/></svg>)",

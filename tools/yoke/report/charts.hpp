@@ -10,7 +10,7 @@
 namespace yoke::tool {
 
 /// Dots for the trials that worked, and a line for the best so far. The ranking must not be empty.
-std::string progress_chart(std::span<const Trial> trials, const Ranking& ranking);
+std::string progress_chart(std::span<const TuningTrial> trials, const Ranking& ranking);
 
 /// A row for each value, from its best time to its median.
 std::string effect_chart(const ParameterEffect& effect, const RuntimeAxis& runtime);

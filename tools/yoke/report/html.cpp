@@ -68,7 +68,7 @@ std::string heading(std::string_view title, std::string_view note) {
     return fmt::format("<h2>{}</h2>\n<p class=\"note\">{}</p>\n", title, note);
 }
 
-std::string progress_section(std::span<const Trial> trials, const Ranking& ranking) {
+std::string progress_section(std::span<const TuningTrial> trials, const Ranking& ranking) {
     return heading("Best so far",
                    "The dots are trials that worked (a sample, if there are thousands), placed by when they finished. "
                    "Lower is faster, on a logarithmic scale.") +
@@ -102,7 +102,7 @@ std::string top_section(const Config& winner, const Ranking& ranking, const std:
     html += "<div class=\"scroll\"><table>\n<tr><th>#<th>Time<th>Relative";
     for (const ParameterEffect& parameter : varied) html += "<th>" + escape_html(parameter.name, max_cell_bytes);
     for (std::size_t place = 0; place < ranking.size(); ++place) {
-        const Trial& trial = *ranking[place];
+        const TuningTrial& trial = *ranking[place];
         const bool won = trial.config == winner;
         if (place >= max_table_rows && !won) continue;
         html += fmt::format("\n{}{}<td>{}<td>{}", won ? "<tr class=\"winner\"><td>★ " : "<tr><td>", place + 1,
@@ -138,10 +138,10 @@ std::size_t trial_count(std::span<const FailureGroup> groups) {
     return count;
 }
 
-std::string failures_section(std::span<const Trial> trials) {
-    using enum Trial::Status;
+std::string failures_section(std::span<const TuningTrial> trials) {
+    using enum TuningTrial::Status;
     std::string html;
-    for (const Trial::Status status : {wrong, crashed, timed_out, compile_failed, launch_failed}) {
+    for (const TuningTrial::Status status : {wrong, crashed, timed_out, compile_failed, launch_failed}) {
         const std::vector<FailureGroup> groups = group_failures(trials, status);
         if (groups.empty()) continue;
         html += fmt::format("<h3>{}: {}</h3>\n", to_string(status), counted(trial_count(groups), "trial"));
@@ -159,7 +159,7 @@ std::string failures_section(std::span<const Trial> trials) {
 }  // namespace
 
 std::string html_report(const TuningReport& report) {
-    const std::vector<Trial>& trials = report.result.trials;
+    const std::vector<TuningTrial>& trials = report.result.trials;
     const Ranking ranking = rank(trials);
     std::string body = summary(report, ranking);
     if (!ranking.empty()) {

@@ -15,14 +15,14 @@ double milliseconds(double seconds) {
     return seconds * 1e3;
 }
 
-const char* invalidity(Trial::Status status) {
+const char* invalidity(TuningTrial::Status status) {
     switch (status) {
-        case Trial::Status::ok: return "correct";
-        case Trial::Status::compile_failed: return "compile";
-        case Trial::Status::wrong: return "correctness";
-        case Trial::Status::timed_out: return "timeout";
-        case Trial::Status::launch_failed:
-        case Trial::Status::crashed: break;
+        case TuningTrial::Status::ok: return "correct";
+        case TuningTrial::Status::compile_failed: return "compile";
+        case TuningTrial::Status::wrong: return "correctness";
+        case TuningTrial::Status::timed_out: return "timeout";
+        case TuningTrial::Status::launch_failed:
+        case TuningTrial::Status::crashed: break;
     }
     return "runtime";
 }
@@ -47,7 +47,7 @@ Json configuration(const Config& config) {
     return values;
 }
 
-Json times(const Trial& trial, double started_after) {
+Json times(const TuningTrial& trial, double started_after) {
     Json runtimes = Json::array();
     for (const double sample : trial.samples) runtimes.push_back(milliseconds(sample));
     // Compiling overlaps other trials, so the parts can come to more than the whole.
@@ -63,17 +63,19 @@ Json times(const Trial& trial, double started_after) {
 }
 
 /// For a failure, the words that Kernel Tuner writes in place of a time.
-Json measured_time(const Trial& trial) {
-    if (trial.status == Trial::Status::ok) return milliseconds(trial.seconds);
-    return trial.status == Trial::Status::compile_failed ? "CompilationFailedConfig" : "RuntimeFailedConfig";
+Json measured_time(const TuningTrial& trial) {
+    if (trial.status == TuningTrial::Status::ok) return milliseconds(trial.seconds);
+    return trial.status == TuningTrial::Status::compile_failed ? "CompilationFailedConfig" : "RuntimeFailedConfig";
 }
 
-Json to_json(const Trial& trial, double started_after) {
+Json to_json(const TuningTrial& trial, double started_after) {
     const Json time{{"name", "time"}, {"value", measured_time(trial)}, {"unit", "ms"}};
-    Json result{
-        {"configuration", configuration(trial.config)}, {"times", times(trial, started_after)},
-        {"invalidity", invalidity(trial.status)},       {"correctness", trial.status == Trial::Status::ok ? 1 : 0},
-        {"measurements", Json::array({time})},          {"objectives", Json::array({"time"})}};
+    Json result{{"configuration", configuration(trial.config)},
+                {"times", times(trial, started_after)},
+                {"invalidity", invalidity(trial.status)},
+                {"correctness", trial.status == TuningTrial::Status::ok ? 1 : 0},
+                {"measurements", Json::array({time})},
+                {"objectives", Json::array({"time"})}};
     if (!trial.message.empty()) result["message"] = trial.message;
     return result;
 }
@@ -83,7 +85,7 @@ Json to_json(const Trial& trial, double started_after) {
 std::string t4_results(const TuningReport& report) {
     Json document{{"schema_version", "1.0.0"}, {"metadata", metadata(report)}, {"results", Json::array()}};
     double started_after = 0;
-    for (const Trial& trial : report.result.trials) {
+    for (const TuningTrial& trial : report.result.trials) {
         document["results"].push_back(to_json(trial, started_after));
         started_after = trial.finished_after;
     }

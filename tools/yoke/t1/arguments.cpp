@@ -45,9 +45,12 @@ ElementType read_type_name(const Field& field, Language language) {
         if (given == name) return {type};
         if (type.kind != DType::Kind::real) continue;
         for (const std::size_t lanes : {2U, 3U, 4U, 8U, 16U}) {
-            // OpenCL pads three lanes to four.
-            const std::size_t padded = lanes == 3 && language != Language::cuda ? 4 : lanes;
-            if (given == fmt::format("{}{}", name, lanes)) return {type, padded};
+            if (given != fmt::format("{}{}", name, lanes)) continue;
+            if (lanes == 3 && language == Language::portable) {
+                field.reject(
+                    fmt::format("'{}' is not portable, as OpenCL pads it to four lanes and CUDA does not", given));
+            }
+            return {type, lanes == 3 && language == Language::opencl ? 4 : lanes};
         }
     }
     field.reject(fmt::format("'{}' is not a type such as int32, uint8, float, double4 or custom", given));

@@ -15,10 +15,10 @@
 namespace yoke::tool {
 namespace {
 
-using Status = Trial::Status;
+using Status = TuningTrial::Status;
 
-void beat(Step step, double fraction, const std::vector<Trial>& trials) {
-    const auto best = std::ranges::min_element(trials, {}, [](const Trial& trial) {
+void beat(Step step, double fraction, const std::vector<TuningTrial>& trials) {
+    const auto best = std::ranges::min_element(trials, {}, [](const TuningTrial& trial) {
         return std::pair{trial.status, trial.seconds};
     });
     const bool found = best != trials.end() && best->status == Status::ok;
@@ -43,7 +43,7 @@ void print_summary(const TuningReport& report) {
     std::string failures;
     for (const Status status :
          {Status::compile_failed, Status::launch_failed, Status::wrong, Status::crashed, Status::timed_out}) {
-        const auto count = std::ranges::count(result.trials, status, &Trial::status);
+        const auto count = std::ranges::count(result.trials, status, &TuningTrial::status);
         if (count != 0) failures += fmt::format(", {} {}", count, to_string(status));
     }
     fmt::print("Tuned:   {} on {} ({})\n", report.problem_name, report.device.name, report.device.backend);
@@ -77,8 +77,8 @@ TuningResult run_tuning(const Context& context, const TuningProblem& problem, Tu
     tuning.if_interrupted.reset();
     if (!options.last_death.empty()) {
         tuning.afresh = false;
-        tuning.if_interrupted =
-            Trial{.status = options.timed_out ? Status::timed_out : Status::crashed, .message = options.last_death};
+        tuning.if_interrupted = TuningTrial{.status = options.timed_out ? Status::timed_out : Status::crashed,
+                                            .message = options.last_death};
     }
 
     TuningResult result;
@@ -86,7 +86,7 @@ TuningResult run_tuning(const Context& context, const TuningProblem& problem, Tu
         beat(progress.stage == TuningProgress::Stage::compiling ? Step::compiling : Step::running, progress.fraction,
              progress.trials);
         // If all fail there is no result, and the reports are most needed.
-        if (std::ranges::count(progress.trials, Status::ok, &Trial::status) == 0) result.trials = progress.trials;
+        if (std::ranges::count(progress.trials, Status::ok, &TuningTrial::status) == 0) result.trials = progress.trials;
     };
     const TuningReport report{problem.name, context.device().info(), result};
     try {

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "tuning/encoding.hpp"
+
+namespace yoke::inline v1::detail {
+
+/// Waits until no other thread of this process is tuning the same problem for the same kind of device.
+/// The store tells only processes apart, so a second thread would take the first one's candidate for a crashed one.
+class TuningTurn {
+public:
+    explicit TuningTurn(ProblemKey key);
+    ~TuningTurn();
+    TuningTurn(const TuningTurn&) = delete;
+    TuningTurn& operator=(const TuningTurn&) = delete;
+
+private:
+    ProblemKey key_;
+};
+
+}  // namespace yoke::inline v1::detail
