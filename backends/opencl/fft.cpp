@@ -24,12 +24,15 @@ bool needs_bluestein(std::int64_t length) {
     return length != 1;
 }
 
+std::size_t usable_local_bytes(const Device& device) {
+    const cl_ulong bytes = std::min(query<cl_ulong>(device.handle(), CL_DEVICE_LOCAL_MEM_SIZE), vkfft_max_local_bytes);
+    // VkFFT leaves a little of NVIDIA's unused.
+    return std::bit_floor(bytes - 16);
+}
+
 class Library final : public backend::FftLibrary {
 public:
-    explicit Library(const Context& context)
-        : context_{context},
-          // VkFFT leaves a little of NVIDIA's unused.
-          local_bytes_{std::bit_floor(query<cl_ulong>(context.device().handle(), CL_DEVICE_LOCAL_MEM_SIZE) - 16)} {}
+    explicit Library(const Context& context) : context_{context}, local_bytes_{usable_local_bytes(context.device())} {}
 
     [[nodiscard]] bool accepts(const FftDescription& fft) const override {
         if (!fft.real()) return true;

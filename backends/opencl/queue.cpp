@@ -122,6 +122,8 @@ std::unique_ptr<backend::Event> CommandQueue::marker() {
 }
 
 void CommandQueue::wait_for(backend::Event& event) {
+    // This throws for an event that has failed, behind which PoCL would never run the queue again.
+    if (event.done()) return;
     const std::vector events{static_cast<Event&>(event).handle()};
     check(queue_.enqueueBarrierWithWaitList(&events), "ordering two queues");
     check_awaited();

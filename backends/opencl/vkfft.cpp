@@ -6,12 +6,29 @@
 #include <clocale>
 #include <mutex>
 
+namespace {
+
+cl_int device_info_for_vkfft(cl_device_id device, cl_device_info name, std::size_t room, void* value,
+                             std::size_t* size) {
+    const cl_int status = clGetDeviceInfo(device, name, room, value, size);
+    if (status == CL_SUCCESS && name == CL_DEVICE_LOCAL_MEM_SIZE) {
+        cl_ulong& bytes = *static_cast<cl_ulong*>(value);
+        bytes = std::min(bytes, yoke::opencl::vkfft_max_local_bytes);
+    }
+    return status;
+}
+
+}  // namespace
+
+// VkFFT has no setting for how much local memory it uses.
+#define clGetDeviceInfo device_info_for_vkfft  // NOLINT(readability-identifier-naming)
 // VkFFT would change the whole process's locale while it writes source, and restore it from a string that has been
 // freed by then. PlainLocale does that job for one thread.
 #define setlocale(category, name) static_cast<char*>(nullptr)  // NOLINT(readability-identifier-naming)
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
 #undef setlocale
+#undef clGetDeviceInfo
 
 namespace yoke::opencl {
 namespace {

@@ -92,6 +92,10 @@ FFT_TEST("fft is right for a real row that no work-group can hold", "[fft][large
     check("f32", {3 * 3 * 3 * 5 * 5 * 7 * 7 * 7}, {.inverse = true}, Layout::dense);
 }
 
+FFT_TEST("fft is right for a row that would fit a CPU's local memory, but not its stack", "[fft]") {
+    check("c64", {1 << 17}, {}, Layout::dense);
+}
+
 FFT_TEST("fft is right for many lengths, types and layouts", "[fft][gpu]") {
     const std::vector<std::pair<Extents, int>> cases{
         {{70001, 2}, 1},   {{3, 509}, 1},       {{5, 4096}, 1},   {{2, 4099}, 1},    {{3, 15625}, 1},

@@ -169,7 +169,8 @@ DEVICE_TEST("a loop that never finishes its queue still lets go of dead buffers'
     CHECK(lets_go([&] { yoke::Recording{queue, [] {}}; }));
 }
 
-DEVICE_TEST("no wait reports success for work behind an OpenCL event that failed", "[opencl][driver-errors][process]") {
+DEVICE_TEST("waiting for an OpenCL event that has failed loses the device, and does not hang",
+            "[opencl][driver-errors][process]") {
     const test::Outcome outcome = test::run_scenario("wait-behind-failed-event");
     CHECK(outcome.out == "lost\n");
 }

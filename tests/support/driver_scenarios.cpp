@@ -67,10 +67,11 @@ int wait_behind_failed_event() {
     const auto create = reinterpret_cast<void* (*)(void*, int*)>(dlsym(loader, "clCreateUserEvent"));
     const auto set_status = reinterpret_cast<int (*)(void*, int)>(dlsym(loader, "clSetUserEventStatus"));
     void* const event = create(yoke::native_handle(context), nullptr);
-    queue.wait_for(yoke::adopt_event(context, event));
-    array.zero(queue);
+    // PoCL 3.1 aborts if an event fails while commands are waiting for it.
     set_status(event, -1);
     try {
+        queue.wait_for(yoke::adopt_event(context, event));
+        array.zero(queue);
         queue.marker().wait();
         std::cout << "done\n";
     } catch (const yoke::DeviceLost&) {
