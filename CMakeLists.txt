@@ -39,7 +39,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 if(YOKE_BATCH_SOURCES AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # A batch includes its sources, so GCC takes them for headers.
-    add_compile_options(-Wno-subobject-linkage)
+    add_compile_options(-Wno-subobject-linkage -Wunused-const-variable=2)
 endif()
 
 include(GNUInstallDirs)

@@ -89,6 +89,7 @@ add_test(NAME conformance-guarded COMMAND yoke_conformance [simulated])
 set_tests_properties(conformance-guarded PROPERTIES ENVIRONMENT YOKE_CHECK=1)
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
     add_test(NAME conformance-threads COMMAND yoke_conformance [threads],[recording],[trace])
+    set_tests_properties(conformance-threads PROPERTIES LABELS threads)
 endif()
 # Oclgrind sees races, overruns and missing flushes that PoCL hides. It is slow, so it gets the small tests.
 find_program(YOKE_OCLGRIND oclgrind)
@@ -101,6 +102,7 @@ if(YOKE_OCLGRIND)
 endif()
 add_test(NAME unit COMMAND yoke_unit_tests)
 add_test(NAME soak COMMAND yoke_soak --operations 50000 --shared-device)
+set_tests_properties(unit soak PROPERTIES LABELS threads)
 add_test(NAME install
          COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
                  -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=${CMAKE_CXX_FLAGS} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/check.cmake)

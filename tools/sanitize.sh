@@ -12,8 +12,4 @@ shift
 install_packages "${build_packages[@]}" "${test_packages[@]}" "${sanitizer_packages[@]}"
 build_preset "$preset"
 cd "$root"
-if [[ $preset == asan ]]; then
-    run_suite --preset asan "$@"
-else
-    POCL_CACHE_DIR=$kernel_caches/conformance ctest --preset tsan "$@"
-fi
+run_suite --preset "$preset" "$@"

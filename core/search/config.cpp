@@ -32,6 +32,7 @@ std::string Value::to_string() const {
 }
 
 Config::Config(std::initializer_list<Entry> entries) {
+    entries_.reserve(entries.size());
     for (const auto& [name, value] : entries) set(name, value);
 }
 

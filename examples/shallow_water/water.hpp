@@ -8,11 +8,11 @@
 
 namespace water {
 
-constexpr float gravity = 9.81F;
-constexpr std::int64_t max_side = 100'000;
+inline constexpr float gravity = 9.81F;
+inline constexpr std::int64_t max_side = 100'000;
 
 /// Rows are padded to whole cache lines of this many cells, which also aligns the kernel's vectors.
-constexpr std::int64_t line_cells = 32;
+inline constexpr std::int64_t line_cells = 32;
 
 /// Rows run along x, and the cells are square.
 struct Basin {

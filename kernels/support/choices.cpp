@@ -1,6 +1,19 @@
 #include "support/choices.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
 namespace yoke::inline v1::kernels {
+
+bool Choices::Key::operator<(const Key& other) const {
+    if (const auto order = std::tie(device, name) <=> std::tie(other.device, other.name); std::is_neq(order))
+        return std::is_lt(order);
+    // One built-in's classes have the same names, in the same order.
+    const auto value = [](const Config::Entry& entry) -> const Value::Variant& { return entry.second.variant(); };
+    return std::ranges::lexicographical_compare(shape_class, other.shape_class, {}, value, value);
+}
 
 Choices& Choices::instance() {
     // Never destroyed, because a built-in may run in a static destructor.
@@ -15,8 +28,9 @@ std::shared_ptr<const Choice> Choices::find(const Key& key) {
 }
 
 std::shared_ptr<const Choice> Choices::keep(const Key& key, const Config& config) {
+    const std::string text = fmt::format("{} {} {} ", key.name, key.shape_class.to_string(), config.to_string());
     const std::scoped_lock lock{mutex_};
-    return choices_[key] = std::make_shared<const Choice>(Choice{config, config.to_string()});
+    return choices_[key] = std::make_shared<const Choice>(Choice{config, text});
 }
 
 void Choices::forget(const Key& key) {

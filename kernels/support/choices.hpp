@@ -8,18 +8,25 @@
 #include <memory>
 #include <mutex>
 #include <string>
-#include <utility>
+#include <string_view>
 
 namespace yoke::inline v1::kernels {
 
 struct Choice {
     Config config;
-    std::string text;
+    std::string text;  ///< Names the class of shapes and the configuration.
 };
 
 class Choices {
 public:
-    using Key = std::pair<const DeviceInfo*, std::string>;
+    /// Compared as it is, because writing it out as text would be a third of a small call's cost.
+    struct Key {
+        const DeviceInfo* device;
+        std::string_view name;
+        Config shape_class;
+
+        bool operator<(const Key& other) const;
+    };
 
     static Choices& instance();
 

@@ -27,10 +27,6 @@ SearchSpace space_of(const std::vector<Config>& configs) {
 
 }  // namespace
 
-std::string Plan::shape_class() const {
-    return std::string{name_}.append(" ").append(key().to_string());
-}
-
 std::int64_t Plan::largest_group() const noexcept {
     return power_of_two_above(device().limits.work_group_size + 1) / 2;
 }
@@ -50,13 +46,13 @@ TuningProblem Plan::describe() const {
 }
 
 void Plan::run(const CommandQueue& queue) const {
-    Choices::Key key{&device(), shape_class()};
-    std::shared_ptr<const Choice> choice = Choices::instance().find(key);
+    const Choices::Key which{&device(), name_, key()};
+    std::shared_ptr<const Choice> choice = Choices::instance().find(which);
     if (!choice) {
         const TuningProblem problem = describe();
-        choice = Choices::instance().keep(key, find_tuned(context_, problem).value_or(*problem.default_config));
+        choice = Choices::instance().keep(which, find_tuned(context_, problem).value_or(*problem.default_config));
     }
-    const std::string& code = key.second.append(" ").append(choice->text).append(" ").append(specialisation());
+    const std::string code = choice->text + specialisation();
     enqueue(queue, choice->config, context_.memoize(code, [&] { return build(choice->config); }));
 }
 
@@ -64,7 +60,7 @@ TuningProblem Plan::problem(const std::shared_ptr<const Plan>& plan) {
     TuningProblem problem = plan->describe();
     problem.prepare = [plan](const Config& config) {
         // So that the next call looks for the winner.
-        Choices::instance().forget({&plan->device(), plan->shape_class()});
+        Choices::instance().forget({&plan->device(), plan->name_, plan->key()});
         return
             [plan, config, kernel = plan->build(config)](CommandQueue& queue) { plan->enqueue(queue, config, kernel); };
     };

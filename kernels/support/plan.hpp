@@ -49,7 +49,7 @@ protected:
     }
 
 private:
-    /// The class of shapes that have the same `configs`, and much the same best one.
+    /// The class of shapes that have the same `configs`, and much the same best one. Its names never vary.
     [[nodiscard]] virtual Config key() const = 0;
 
     /// Whatever the kernel's code depends on besides the key and the configuration.
@@ -61,7 +61,6 @@ private:
     [[nodiscard]] virtual Kernel build(const Config& config) const = 0;
     virtual void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const = 0;
 
-    [[nodiscard]] std::string shape_class() const;
     [[nodiscard]] TuningProblem describe() const;
 
     Context context_;

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <sched.h>
 
+#include <algorithm>
 #include <future>
 #include <iostream>
 #include <thread>
@@ -20,10 +21,13 @@ std::ptrdiff_t count_entries(const char* folder) {
 int count_staging_threads() {
     const yoke::Context context{yoke::default_device()};
     const yoke::CommandQueue queue{context};
-    const std::ptrdiff_t before = count_entries("/proc/self/task");
+    const auto is_staging = [](const test::fs::path& thread) {
+        return test::read_file(thread / "comm") == "yoke-staging\n";
+    };
     for (const std::size_t count : {1000U, 4'000'000U}) {
         yoke::DeviceArray<int>{context, {count}}.set(queue, std::vector<int>(count));
-        std::cout << count_entries("/proc/self/task") - before << (count == 1000 ? ' ' : '\n');
+        std::cout << std::count_if(test::fs::directory_iterator{"/proc/self/task"}, {}, is_staging)
+                  << (count == 1000 ? ' ' : '\n');
     }
     return 0;
 }

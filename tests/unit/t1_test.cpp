@@ -103,6 +103,18 @@ TEST_CASE_METHOD(ProblemFile, "a bad problem file gets its name, the key and the
     CHECK_FAILS(Error, "more than 1048576 bytes", load("", std::string(t1::max_problem_bytes, ' ')));
 }
 
+TEST_CASE_METHOD(ProblemFile, "a file's formulas share one limit on steps") {
+    const auto with_arguments = [&](int count) {
+        std::string arguments = R"("Arguments": [)";
+        for (int i = 0; i < count; ++i) {
+            arguments += R"json({"Type": "int", "MemoryType": "Vector", "Size": "len(range(100000))"},)json";
+        }
+        return load(R"("Arguments": [)", arguments);
+    };
+    CHECK(with_arguments(2).arguments.size() == 3);
+    CHECK_FAILS(Error, "Size: evaluation takes more than the limit of 1000000 steps", with_arguments(5000));
+}
+
 TEST_CASE_METHOD(ProblemFile, "three lanes are padded on OpenCL, and refused in the portable dialect") {
     text.replace(text.find("float"), 5, "float3");
     CHECK(first_values(load()).size() == 9);

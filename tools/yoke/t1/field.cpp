@@ -36,12 +36,13 @@ bool same_letters(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-Field::Field(std::shared_ptr<const Json> json, std::string file, std::string key)
-    : json_{std::move(json)}, file_{std::move(file)}, key_{std::move(key)} {}
+Field::Field(std::shared_ptr<const Json> json, std::shared_ptr<StepBudget> budget, std::string file, std::string key)
+    : json_{std::move(json)}, budget_{std::move(budget)}, file_{std::move(file)}, key_{std::move(key)} {}
 
 Field Field::load(const std::string& path) {
     const std::string text = read_file(path, max_problem_bytes);
-    Field top{std::make_shared<Json>(located(path, [&] { return parse_json(text); })), path, ""};
+    Field top{std::make_shared<Json>(located(path, [&] { return parse_json(text); })), std::make_shared<StepBudget>(),
+              path, ""};
     if (!top.json().is_object()) top.reject("a problem file must hold one JSON object");
     if (!nests_within(top.json(), max_json_nesting)) {
         top.reject(fmt::format("JSON may nest at most {} deep", max_json_nesting));
@@ -62,7 +63,7 @@ void Field::reject(std::string_view cause) const {
 }
 
 Field Field::child(const Json* json, std::string key) const {
-    return {{json_, json == nullptr || json->is_null() ? nullptr : json}, file_, std::move(key)};
+    return {{json_, json == nullptr || json->is_null() ? nullptr : json}, budget_, file_, std::move(key)};
 }
 
 const Json& Field::json() const {
@@ -114,7 +115,8 @@ Datum Field::literal() const {
 
 Formula Field::formula() const {
     const Datum given = literal();
-    return {located(place(), [&] { return Expression{given.is_text() ? given.text() : given.to_string()}; }), place()};
+    return {located(place(), [&] { return Expression{given.is_text() ? given.text() : given.to_string()}; }), place(),
+            budget_};
 }
 
 double Field::real() const {

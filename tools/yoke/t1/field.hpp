@@ -58,11 +58,13 @@ public:
     [[nodiscard]] std::string canonical() const;
 
 private:
-    Field(std::shared_ptr<const nlohmann::json> json, std::string file, std::string key);
+    Field(std::shared_ptr<const nlohmann::json> json, std::shared_ptr<StepBudget> budget, std::string file,
+          std::string key);
     [[nodiscard]] Field child(const nlohmann::json* json, std::string key) const;
     [[nodiscard]] const nlohmann::json& json() const;
 
     std::shared_ptr<const nlohmann::json> json_;  ///< Shares the ownership of the whole document.
+    std::shared_ptr<StepBudget> budget_;
     std::string file_;
     std::string key_;
 };

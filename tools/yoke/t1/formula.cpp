@@ -21,7 +21,9 @@ std::vector<Datum> Formula::inputs(const Scope& scope) const {
 
 Datum Formula::value(const Scope& scope) const {
     const std::vector<Datum> values = inputs(scope);
-    StepBudget budget;
+    StepBudget own;
+    const std::shared_ptr<StepBudget> shared = while_reading.lock();
+    StepBudget& budget = shared ? *shared : own;
     return located(place, [&] { return expression.evaluate(values, budget); });
 }
 

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ Scope with_config(Scope scope, const Config& config);
 struct Formula {
     Expression expression{"0"};
     std::string place{};
+    std::weak_ptr<StepBudget> while_reading{};  ///< The whole file's, which expires once it has been read.
 
     /// The values of the expression's names.
     [[nodiscard]] std::vector<Datum> inputs(const Scope& scope) const;

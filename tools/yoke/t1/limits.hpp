@@ -14,7 +14,7 @@ inline constexpr std::size_t max_expression_length = 16'384;
 inline constexpr std::size_t max_expression_nesting = 64;
 inline constexpr std::size_t max_list_length = 100'000;
 
-inline constexpr std::uint64_t max_steps = 1'000'000;  ///< For one evaluation, or for all the Values together.
+inline constexpr std::uint64_t max_steps = 1'000'000;  ///< For one evaluation, all the Values, or the rest of the file.
 inline constexpr std::uint64_t max_condition_steps = 500'000'000;  ///< For all the calls of all the conditions.
 inline constexpr std::uint64_t max_steps_per_element = 250;        ///< The mean for a Generator.
 
