@@ -6,6 +6,7 @@
 #include <yoke/yoke.hpp>
 
 #include <dlfcn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -39,6 +40,14 @@ int compile_and_run() {
 int compile() {
     static_cast<void>(yoke::Context{yoke::default_device()}.compile(source));
     return 0;
+}
+
+/// The first byte past the limit on file sizes brings a signal.
+int die_while_caching() {
+    const rlimit nothing{0, 0};
+    setrlimit(RLIMIT_CORE, &nothing);
+    setrlimit(RLIMIT_FSIZE, &nothing);
+    return compile();
 }
 
 int choose_device() {
@@ -177,6 +186,7 @@ int exit_after_a_fault() {
 int main(int argc, char** argv) try {
     test::Scenarios scenarios{{"compile-and-run", compile_and_run},
                               {"compile", compile},
+                              {"die-while-caching", die_while_caching},
                               {"exit-before-a-fault", exit_before_a_fault},
                               {"exit-after-a-fault", exit_after_a_fault},
                               {"choose-device", choose_device},

@@ -59,10 +59,7 @@ TEST_CASE_METHOD(Surrounded, "the global locale changes no key and no file", "[s
 TEST_CASE_METHOD(Surrounded, "a process that is killed while it writes to the cache holds up no other",
                  "[surroundings]") {
     const test::ScopedVariable backend{"YOKE_BACKEND", "deferred"};
-    const std::string scenarios = test::built("bin/yoke_scenarios");
-    // The first byte past the limit on file sizes brings the signal.
-    const test::Outcome killed =
-        test::run({"/bin/sh", "-c", "ulimit -c 0; ulimit -f 0; exec \"$0\" compile", scenarios});
+    const test::Outcome killed = test::run_scenario("die-while-caching");
     REQUIRE(killed.status == 128 + SIGXFSZ);
     REQUIRE(cached().size() == 1);
     CHECK(cached()[0].extension() == ".tmp");
