@@ -5,6 +5,7 @@
 #include "vulkan/memory.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 
 namespace yoke::opencl {

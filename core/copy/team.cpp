@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -61,7 +62,10 @@ public:
             job_ = nullptr;
         }
         // Each helper is within its last task, which ends sooner than a sleeping thread would wake.
-        while (job.helpers != 0) std::this_thread::yield();
+        const auto patience = std::chrono::steady_clock::now() + std::chrono::milliseconds{1};
+        while (job.helpers != 0 && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
+        // One has been preempted, perhaps by this thread: a real-time thread yields to no ordinary one.
+        while (job.helpers != 0) std::this_thread::sleep_for(std::chrono::microseconds{50});
     }
 
 private:

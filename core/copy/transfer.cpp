@@ -90,12 +90,6 @@ void copy_and_wait(const CommandQueue& queue, const Buffer& src, const Buffer& d
     queue.finish();
 }
 
-/// Moves a piece between dense scratch memory and device or pinned memory.
-void move_piece(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& piece) {
-    if (on_device(src.memory()) && on_device(dest.memory())) return transfer(queue, src, dest, piece);
-    copy_by_driver(queue, src, dest, simplify(piece, on_device(src.memory()) ? End::dest : End::src));
-}
-
 void copy_through_scratch(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region,
                           bool overlapping) {
     // A shift can go piece by piece, from the side that it moves towards. Other overlaps must be read whole first.
@@ -141,6 +135,11 @@ Place place_of(const Buffer& buffer, const CommandQueue& queue) {
     const bool own = state.context() == Access::state(queue).context();
     if (on_device(state.memory())) return own ? Place::device : Place::foreign;
     return own ? Place::pinned : Place::pageable;
+}
+
+void move_piece(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& piece) {
+    if (on_device(src.memory()) && on_device(dest.memory())) return transfer(queue, src, dest, piece);
+    copy_by_driver(queue, src, dest, simplify(piece, on_device(src.memory()) ? End::dest : End::src));
 }
 
 void transfer(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region) {

@@ -18,4 +18,7 @@ Place place_of(const Buffer& buffer, const CommandQueue& queue);
 /// Plans a copy and enqueues it. If an end is pageable or foreign, the copy is done on return.
 void transfer(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region);
 
+/// Moves a piece between dense scratch memory and device or pinned memory.
+void move_piece(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& piece);
+
 }  // namespace yoke::inline v1::detail

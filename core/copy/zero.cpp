@@ -33,7 +33,7 @@ void zero_pinned(const CommandQueue& queue, const Buffer& dest, const Region& re
     const Buffer zeros{queue.context(), static_cast<std::size_t>(std::min(region.bytes(), chunk_bytes))};
     queue.zero(zeros);
     const Pieces pieces{region, chunk_bytes};
-    for (std::int64_t i = 0; i < pieces.size(); ++i) transfer(queue, zeros, dest, with_dense(pieces[i], End::src));
+    for (std::int64_t i = 0; i < pieces.size(); ++i) move_piece(queue, zeros, dest, with_dense(pieces[i], End::src));
 }
 
 }  // namespace

@@ -58,13 +58,13 @@ BufferState::~BufferState() {
     try {
         record_native_uses();
         // The caller is free to release memory that has no owner as soon as this returns.
-        if (pool_ == nullptr && !block_->owner) block_->wait();
+        if (pool_ == nullptr && !block_->keeper) block_->wait();
     } catch (const std::exception& error) {
         log(Level::warn, "while dropping a buffer: {}", error.what());
     }
     if (pool_ != nullptr) {
         pool_->release(std::move(block_));
-    } else if (block_->owner) {
+    } else if (block_->keeper) {
         context_->graveyard().bury(std::move(block_));
     }
 }
@@ -91,7 +91,7 @@ void BufferState::share_natively() {
 Buffer unpooled_buffer(std::shared_ptr<ContextState> context, DriverPtr<backend::Buffer> driver, std::size_t size,
                        Memory memory, std::shared_ptr<void> owner) {
     auto block = std::make_unique<Block>();
-    block->owner = std::move(owner);
+    block->keeper = std::move(owner);
     block->driver = std::move(driver);
     block->capacity = size;
     return Access::make<Buffer>(std::make_shared<BufferState>(std::move(context), std::move(block), memory));

@@ -107,7 +107,7 @@ std::unique_ptr<Block> Pool::reuse(std::size_t capacity) {
     }
 
     const bool crowded = shelf.size() >= (device_only ? max_busy_device_blocks : max_busy_host_blocks);
-    if (!crowded) return take_oldest_if_ended(shelf, lock);
+    if (!crowded) return take_oldest_if_ended(capacity, lock);
     std::unique_ptr<Block> block = take(shelf, shelf.begin());
     lock.unlock();
     try {
@@ -129,16 +129,18 @@ std::unique_ptr<Block> Pool::take(Shelf& shelf, const Shelf::iterator& position)
 }
 
 /// Asking the driver can stall behind a full queue, and `release` must not, so the lock is let go meanwhile.
-std::unique_ptr<Block> Pool::take_oldest_if_ended(const Shelf& shelf, std::unique_lock<std::mutex>& lock) {
-    const std::size_t capacity = shelf.front().block->capacity;
-    const std::uint64_t serial = shelf.front().serial;
-    const Resource::Uses uses = shelf.front().block->uses();
-    lock.unlock();
-    if (!uses.poll()) return nullptr;
-    lock.lock();
-    const auto found = shelves_.find(capacity);
-    if (found == shelves_.end() || found->second.front().serial != serial) return nullptr;
-    return take(found->second, found->second.begin());
+std::unique_ptr<Block> Pool::take_oldest_if_ended(std::size_t capacity, std::unique_lock<std::mutex>& lock) {
+    std::optional<std::uint64_t> ended;
+    for (auto found = shelves_.find(capacity); found != shelves_.end(); found = shelves_.find(capacity)) {
+        Shelf& shelf = found->second;
+        if (shelf.front().serial == ended) return take(shelf, shelf.begin());
+        ended = shelf.front().serial;
+        const Resource::Uses uses = shelf.front().block->uses();
+        lock.unlock();
+        if (!uses.poll()) break;
+        lock.lock();
+    }
+    return nullptr;
 }
 
 std::unique_ptr<Block> Pool::allocate(std::size_t capacity) {
@@ -185,7 +187,7 @@ std::unique_ptr<Block> Pool::take_to_free(bool only_excess) {
     if (usage_.idle <= (only_excess ? idle_limit_ : 0)) return nullptr;
     const auto age = [](const auto& entry) { return entry.second.front().serial; };
     Shelf& oldest = std::ranges::min_element(shelves_, {}, age)->second;
-    return only_excess ? take_oldest_if_ended(oldest, lock) : take(oldest, oldest.begin());
+    return only_excess ? take_oldest_if_ended(oldest.front().block->capacity, lock) : take(oldest, oldest.begin());
 }
 
 void Pool::free(std::unique_ptr<Block> block) {

@@ -29,7 +29,6 @@ struct Block : Resource {
     };
 
     Zones zones;
-    std::shared_ptr<void> owner;  ///< What must outlive memory that no pool allocated.
     DriverPtr<backend::Buffer> driver;
     std::size_t capacity = 0;
 };
@@ -70,7 +69,7 @@ private:
     void require_within_limit(std::size_t total) const;
     [[nodiscard]] std::unique_ptr<Block> allocate(std::size_t capacity);
     [[nodiscard]] std::unique_ptr<Block> take(Shelf& shelf, const Shelf::iterator& position);
-    [[nodiscard]] std::unique_ptr<Block> take_oldest_if_ended(const Shelf& shelf, std::unique_lock<std::mutex>& lock);
+    [[nodiscard]] std::unique_ptr<Block> take_oldest_if_ended(std::size_t capacity, std::unique_lock<std::mutex>& lock);
     [[nodiscard]] std::unique_ptr<Block> take_to_free(bool only_excess);
     void free(std::unique_ptr<Block> block);
     [[nodiscard]] std::size_t default_idle_limit() const;

@@ -18,6 +18,7 @@ std::vector<std::unique_ptr<Resource>> Graveyard::take_all() {
 }
 
 void Graveyard::collect() {
+    Keepers keepers;
     const std::unique_lock sweeping{sweeping_, std::try_to_lock};
     if (!sweeping) return;
     for (std::unique_ptr<Resource>& resource : take_all()) {
@@ -27,22 +28,28 @@ void Graveyard::collect() {
         } catch (const Error& error) {
             log(Level::warn, "cannot tell whether work has ended: {}", error.what());
         }
-        if (!ended) bury(std::move(resource));
+        if (ended) {
+            keepers.push_back(std::move(resource->keeper));
+        } else {
+            bury(std::move(resource));
+        }
     }
 }
 
 void Graveyard::clear() {
-    const std::scoped_lock sweeping{sweeping_};
     // Destroying one resource can bury another, as a symbol does its program.
-    for (auto batch = take_all(); !batch.empty(); batch = take_all()) {
-        for (const std::unique_ptr<Resource>& resource : batch) {
+    for (bool found = true; found;) {
+        Keepers keepers;
+        const std::scoped_lock sweeping{sweeping_};
+        for (const std::unique_ptr<Resource>& resource : take_all()) {
             try {
                 resource->wait();
             } catch (const Error& error) {
                 log(Level::warn, "cannot wait for work to end: {}", error.what());
             }
+            keepers.push_back(std::move(resource->keeper));
         }
-        batch.clear();
+        found = !keepers.empty();
     }
 }
 

@@ -22,9 +22,12 @@ public:
     void clear();
 
 private:
+    /// Destroyed after the lock is let go, because a user's deleter may take locks of its own, or call Yoke.
+    using Keepers = std::vector<std::shared_ptr<void>>;
+
     std::vector<std::unique_ptr<Resource>> take_all();
 
-    std::recursive_mutex sweeping_;  // Held while some are out of `buried_`. An owner's deleter may call Yoke.
+    std::mutex sweeping_;  // Held while some are out of `buried_`, so that `clear` misses none.
     std::mutex mutex_;
     std::vector<std::unique_ptr<Resource>> buried_;
 };

@@ -58,6 +58,9 @@ public:
     /// Waits for the work that earlier owners left.
     void wait_for_earlier_owners() const;
 
+    /// What must outlive it, such as the allocation behind adopted memory. Often null.
+    std::shared_ptr<void> keeper;
+
 private:
     void order_after_earlier_owners(const std::shared_ptr<Timeline>& timeline);
     void record_new_use(const std::shared_ptr<Timeline>& timeline);

@@ -130,7 +130,11 @@ private:
         TuningTrial trial = candidate.trial;
         const auto old = std::ranges::find(trials_, trial.config, &TuningTrial::config);
         trial.finished_after = old != trials_.end() ? old->finished_after : elapsed();
-        if (!candidate.short_of_memory) journal_.record(trial);
+        if (candidate.short_of_memory) {
+            journal_.hold({}, Journal::Stage::idle);
+        } else {
+            journal_.record(trial);
+        }
         if (old != trials_.end()) {
             *old = trial;
         } else {

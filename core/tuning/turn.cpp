@@ -1,17 +1,23 @@
 #include "tuning/turn.hpp"
 
+#include "backend/fail.hpp"
+
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
+#include <thread>
+#include <utility>
 #include <vector>
 
 namespace yoke::inline v1::detail {
 namespace {
 
+using Taken = std::pair<ProblemKey, std::thread::id>;
+
 struct Turns {
     std::mutex mutex;
     std::condition_variable ended;
-    std::vector<ProblemKey> taken;
+    std::vector<Taken> taken;
 };
 
 Turns& turns() {
@@ -23,13 +29,15 @@ Turns& turns() {
 
 TuningTurn::TuningTurn(ProblemKey key) : key_{std::move(key)} {
     std::unique_lock lock{turns().mutex};
-    turns().ended.wait(lock, [this] { return std::ranges::count(turns().taken, key_) == 0; });
-    turns().taken.push_back(key_);
+    const Taken mine{key_, std::this_thread::get_id()};
+    if (std::ranges::count(turns().taken, mine) != 0) fail("{} cannot be tuned from within its own tuning", key_.name);
+    turns().ended.wait(lock, [this] { return std::ranges::count(turns().taken, key_, &Taken::first) == 0; });
+    turns().taken.push_back(mine);
 }
 
 TuningTurn::~TuningTurn() {
     const std::scoped_lock lock{turns().mutex};
-    std::erase(turns().taken, key_);
+    std::erase(turns().taken, Taken{key_, std::this_thread::get_id()});
     turns().ended.notify_all();
 }
 

@@ -47,6 +47,7 @@ struct YOKE_API TuningProblem {
     std::optional<Config> default_config{};  ///< Tried first, and used when tuning is off and nothing is stored.
 
     /// Compiles a candidate, on several threads at once. If it throws, the candidate has failed.
+    /// It must not tune this same problem.
     std::function<Work(const Config&)> prepare{};
 
     /// Before a candidate is checked, these are filled with NaN or junk, unless they are also in `in_place`.

@@ -41,8 +41,8 @@ YOKE_API CommandQueue adopt_queue(const Context& context, void* native, const Qu
 YOKE_API Event adopt_event(const Context& context, void* native);
 
 /// Device memory that others allocated. Adopt it once and take views, as Yoke sees overlap only within one Buffer.
-/// Once the last handle has died and its work has ended, the next `finish`, `trim`, adoption or registration lets go
-/// of `owner`. That must not hold a Yoke handle, or the context never dies. With no owner, the last handle waits.
+/// After the last handle dies and its work ends, a later `finish`, adoption or registration lets go of `owner`, and
+/// `trim` always does. It must not hold a Yoke handle, or the context never dies. With no owner, the last handle waits.
 /// Throws InvalidArgument if there are not so many bytes.
 YOKE_API Buffer adopt_buffer(const Context& context, void* native, std::size_t bytes, std::shared_ptr<void> owner = {});
 

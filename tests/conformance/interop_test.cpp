@@ -180,3 +180,16 @@ DEVICE_TEST("a Vulkan import that OpenCL refuses leaves no descriptor open", "[o
     CHECK_CONTAINS(outcome.out, "while importing Vulkan memory");
     CHECK_CONTAINS(outcome.out, "\n0 more descriptors");
 }
+
+DEVICE_TEST("an owner's deleter may wait for a thread that is trimming", "[threads]") {
+    std::vector<int> values(1024);
+    bool trimmed = false;
+    std::future<void> trimming;
+    const auto wait_for_a_trim = [&](void*) {
+        trimming = std::async(std::launch::async, [&] { context.trim(); });
+        trimmed = trimming.wait_for(std::chrono::seconds{20}) == std::future_status::ready;
+    };
+    yoke::register_host_memory(context, std::as_writable_bytes(std::span{values}), {values.data(), wait_for_a_trim});
+    queue.finish();
+    CHECK(trimmed);
+}

@@ -5,6 +5,7 @@
 #include <yoke/yoke.hpp>
 
 #include <dlfcn.h>
+#include <sched.h>
 
 #include <algorithm>
 
@@ -23,5 +24,8 @@ int main(int argc, char** argv) {
     const bool nvrtc = std::ranges::any_of(yoke::devices(), [](const yoke::Device& found) {
         return found.info().backend == "cuda" && found.info().unusable_reason.empty();
     });
-    return test::run_tests(argc, argv, {{"[cuda-headers]", cuda}, {"[nvrtc]", nvrtc}});
+    cpu_set_t cores;
+    const bool several_cores = sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) > 1;
+    return test::run_tests(argc, argv,
+                           {{"[several-cores]", several_cores}, {"[cuda-headers]", cuda}, {"[nvrtc]", nvrtc}});
 }

@@ -124,6 +124,6 @@ TEST_CASE_METHOD(Deferred, "another context's fault is not thrown from this one'
     CHECK_FAILS(DeviceLost, "faulted", other.queue.finish());
 }
 
-TEST_CASE("Yoke's threads are not confined to the core of the thread that first needs them") {
+TEST_CASE("Yoke's threads are not confined to the core of the thread that first needs them", "[several-cores]") {
     CHECK(test::run_scenario("call-back-from-pinned-thread", {{"YOKE_BACKEND", "deferred"}}).status == 0);
 }

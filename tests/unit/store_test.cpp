@@ -181,7 +181,14 @@ TEST_CASE_METHOD(Stored, "a second thread does not take the first one's candidat
     }
 }
 
-TEST_CASE_METHOD(Stored, "a candidate that was short of memory is tried again by the next run") {
+TEST_CASE_METHOD(Stored, "tuning a problem from within its own tuning is refused") {
+    const yoke::TuningProblem asked = problem();
+    const auto tune_again = [&](const yoke::TuningProgress&) { static_cast<void>(yoke::tune(context, asked)); };
+    CHECK_FAILS(InvalidArgument, "within its own tuning", yoke::tune(context, asked, {.on_progress = tune_again}));
+    CHECK(yoke::tune(context, asked).best == fastest);
+}
+
+TEST_CASE_METHOD(Stored, "a candidate that was short of memory is tried again by the next tune") {
     yoke::TuningProblem crowded = problem();
     crowded.prepare = [this, prepare = crowded.prepare](const Config& config) {
         if (config == fastest) static_cast<void>(yoke::Buffer{context, std::size_t{1} << 40U});
