@@ -8,11 +8,18 @@ cd "$root"
 find backends core examples include kernels mpi tests tools -name '*.[ch]pp' -print0 |
     xargs -0 clang-format-16 --dry-run --Werror
 
+# Arguments after the first, which is the value of YOKE_BATCH_SOURCES, go to run-clang-tidy.
+tidy() {
+    local findings=build-lint/clang-tidy.log
+    cmake -S . -B build-lint -G Ninja --log-level=NOTICE -DCMAKE_CXX_COMPILER=clang++-16 -DYOKE_BATCH_SOURCES="$1" >&2
+    if ! run-clang-tidy-16 -p build-lint -j "$(nproc)" -quiet "${@:2}" >"$findings" 2>&1; then
+        grep -v -e '^clang-tidy' -e 'warnings generated' "$findings"
+        exit 1
+    fi
+}
+
 # Most of clang-tidy's time goes on the standard headers, so it reads the sources in batches.
-cmake -S . -B build-lint -G Ninja --log-level=NOTICE -DCMAKE_CXX_COMPILER=clang++-16 -DYOKE_BATCH_SOURCES=ON >&2
-findings=build-lint/clang-tidy.log
-if ! run-clang-tidy-16 -p build-lint -j "$(nproc)" -quiet >"$findings" 2>&1; then
-    grep -v -e '^clang-tidy' -e 'warnings generated' "$findings"
-    exit 1
-fi
+tidy ON
+# A batch hides a missing include, so the library's files are also parsed one by one.
+tidy OFF -checks='-*,clang-diagnostic-*,readability-duplicate-include' '/(backends|core|kernels|mpi)/\w+(/\w+)?\.cpp$'
 echo "clang-format and clang-tidy found nothing."

@@ -61,7 +61,7 @@ bool SearchSpace::contains(const Config& config) const {
         const Value* value = config.find(parameter.name);
         return value != nullptr && std::ranges::find(parameter.values, *value) != parameter.values.end();
     };
-    const auto is_met = [&](const Condition& condition) {
+    const auto is_met = [&](const detail::Condition& condition) {
         Config named;
         for (const auto& [name, value] : config) {
             if (std::ranges::find(condition.names, name) != condition.names.end()) named.set(name, value);
