@@ -55,7 +55,9 @@ void Kernel::launch(cl_command_queue queue, const backend::Launch& launch) {
     const std::array global{launch.groups[0] * launch.local[0], launch.groups[1] * launch.local[1],
                             launch.groups[2] * launch.local[2]};
     const cl_uint dimensions = global[2] > 1 ? 3 : (global[1] > 1 ? 2 : 1);
-    const std::scoped_lock lock{mutex_};
+    // Only setting arguments is unsafe between threads, and a recorded launch sets none.
+    std::unique_lock lock{mutex_, std::defer_lock};
+    if (!launch.arguments.empty()) lock.lock();
     set_arguments(launch.arguments);
     const cl_int status = clEnqueueNDRangeKernel(queue, kernel_(), dimensions, nullptr, global.data(),
                                                  launch.local.data(), 0, nullptr, nullptr);

@@ -9,7 +9,7 @@
 
 namespace yoke::inline v1::detail {
 
-/// `streamed` is for more data than the cache could keep.
+/// `streamed` is for data that the host will not read soon.
 enum class Writes : std::uint8_t { cached, streamed };
 
 /// The ends must not overlap.

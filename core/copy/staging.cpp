@@ -6,7 +6,9 @@
 #include "support/access.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <chrono>
 #include <vector>
 
 namespace yoke::inline v1::detail {
@@ -33,9 +35,8 @@ public:
 private:
     /// Enough pieces to overlap the two halves of the copy, in so few sizes that the pool holds little.
     static std::int64_t chunk_size_for(std::int64_t bytes) {
-        for (const std::int64_t size : {chunk_bytes, chunk_bytes / 4}) {
-            if (bytes >= 8 * size) return size;
-        }
+        if (bytes >= 4 * chunk_bytes) return chunk_bytes;
+        if (bytes >= chunk_bytes / 2) return chunk_bytes / 4;
         return std::min(chunk_bytes / 16, static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(bytes))));
     }
 
@@ -45,6 +46,31 @@ private:
 };
 
 constexpr std::int64_t ring_depth = 3;
+
+/// Chooses how an upload writes its chunks. The device is slow to read what is still in a core's own cache, so
+/// streaming is the safe choice. A large shared cache can make cached writes a fifth quicker, so a long upload tries
+/// both.
+class WriteTrial {
+public:
+    explicit WriteTrial(std::int64_t pieces) : worth_trying_{pieces >= 4 * turn} {}
+
+    /// Call as each piece starts.
+    Writes writes_for(std::int64_t piece) {
+        if (!worth_trying_) return Writes::streamed;
+        // The first lap of the ring in each turn still feels the turn before, so only the second is timed.
+        if (piece <= 2 * turn && piece % ring_depth == 0)
+            laps_[static_cast<std::size_t>(piece / ring_depth)] = Clock::now();
+        if (piece < 2 * turn) return piece < turn ? Writes::streamed : Writes::cached;
+        return laps_[2] - laps_[1] <= laps_[4] - laps_[3] ? Writes::streamed : Writes::cached;
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    static constexpr std::int64_t turn = 2 * ring_depth;
+
+    bool worth_trying_;
+    std::array<Clock::time_point, 5> laps_{};
+};
 
 /// The marker starts the device on the piece, and lets a wait for this chunk end before the pieces that follow.
 void enqueue_piece(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& piece) {
@@ -65,9 +91,11 @@ void staged_upload(const CommandQueue& queue, const Buffer& src, const Buffer& d
     // The source may be borrowed from pinned memory that earlier commands write.
     queue.finish();
     const Ring ring{queue.context(), region, ring_depth};
+    WriteTrial trial{ring.pieces()};
     for (std::int64_t piece = 0; piece < ring.pieces(); ++piece) {
         Access::state(ring.chunk(piece)).wait();
-        copy_on_host(src.host().data(), ring.chunk(piece).host().data(), ring.into_chunk(piece));
+        copy_on_host(src.host().data(), ring.chunk(piece).host().data(), ring.into_chunk(piece),
+                     trial.writes_for(piece));
         enqueue_piece(queue, ring.chunk(piece), dest, ring.out_of_chunk(piece));
     }
     queue.finish();

@@ -23,7 +23,7 @@ int configured_threads() {
     if (text.empty()) {
         // An MPI rank is often bound to a few of the machine's cores.
         const cpu_set_t cores = background_cores();
-        return std::clamp(CPU_COUNT(&cores), 1, 8);
+        return std::clamp(CPU_COUNT(&cores), 1, 12);
     }
     const int threads = parse_number<int>(text).value_or(0);
     if (threads < 1 || threads > 256) fail("YOKE_STAGING_THREADS is '{}', not a number from 1 to 256", text);

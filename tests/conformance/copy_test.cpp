@@ -198,6 +198,14 @@ DEVICE_TEST("a large download at an odd address changes nothing around it", "[la
     CHECK((got == expected));
 }
 
+DEVICE_TEST("an upload that is long enough to try both ways of staging is right, from an odd address", "[gpu][large]") {
+    const std::vector<std::uint8_t> values = random.values<std::uint8_t>((std::size_t{400} << 20U) + 78);
+    const std::span sent = std::span{values}.subspan(3);
+    const auto array = poisoned<std::uint8_t>(sent.size());
+    array.set(queue, sent);
+    CHECK(std::ranges::equal(download(array), sent));
+}
+
 DEVICE_TEST("copies of more than 4 GiB are right", "[gpu][large]") {
     constexpr std::int64_t rows = 70'001;
     constexpr std::int64_t cols = 16'411;
