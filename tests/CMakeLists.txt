@@ -80,6 +80,7 @@ if(TARGET yoke::mpi)
     add_subdirectory(mpi)
 endif()
 
+add_subdirectory(compat)
 add_subdirectory(fuzz)
 
 add_test(NAME conformance COMMAND yoke_conformance)
