@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(yoke VERSION 1.0.0 DESCRIPTION "One C++ API for CUDA and OpenCL devices" LANGUAGES CXX)
+project(yoke VERSION 1.1.0 DESCRIPTION "One C++ API for CUDA and OpenCL devices" LANGUAGES CXX)
+
+# The soname, and the inline namespace of the headers. Both rise when a public type's layout differs from the last
+# release's, so that the loader refuses a binary that would misread it.
+set(YOKE_ABI 2)
 
 option(YOKE_BUILD_COMMAND "Build the yoke command, which the tests and examples also bring in" ${PROJECT_IS_TOP_LEVEL})
 option(YOKE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -57,7 +61,7 @@ target_include_directories(yoke PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/i
                                        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 # Threads and exit handlers of the library stay behind, so it must never be unloaded.
 target_link_options(yoke PRIVATE LINKER:-z,nodelete)
-set_target_properties(yoke PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(yoke PROPERTIES VERSION ${YOKE_ABI}.${PROJECT_VERSION} SOVERSION ${YOKE_ABI})
 
 add_subdirectory(backends)
 if(YOKE_WITH_MPI)

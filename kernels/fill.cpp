@@ -10,7 +10,8 @@
 #include <bit>
 #include <numeric>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using kernels::Checks;
 using kernels::FormulaPlan;
@@ -121,4 +122,5 @@ void Fill::enqueue() {
     fill_with(queue(), array("dest"), element_);
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

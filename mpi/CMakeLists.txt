@@ -10,4 +10,4 @@ add_library(yoke_mpi SHARED communicator.cpp halo_exchange.cpp local_device.cpp)
 add_library(yoke::mpi ALIAS yoke_mpi)
 target_link_libraries(yoke_mpi PUBLIC yoke::yoke MPI::MPI_CXX PRIVATE fmt::fmt)
 set_target_properties(yoke_mpi PROPERTIES OUTPUT_NAME yoke-mpi EXPORT_NAME mpi INSTALL_RPATH $ORIGIN
-                                          VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+                                          VERSION ${YOKE_ABI}.${PROJECT_VERSION} SOVERSION ${YOKE_ABI})

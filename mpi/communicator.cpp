@@ -8,7 +8,9 @@
 #include <climits>
 #include <exception>
 
-namespace yoke::inline v1::mpi {
+namespace yoke {
+inline namespace v2 {
+namespace mpi {
 namespace {
 
 bool is_running() noexcept {
@@ -98,4 +100,6 @@ void collectively(MPI_Comm communicator, const std::function<void()>& action) {
     Communicator{communicator}.collectively(action);
 }
 
-}  // namespace yoke::inline v1::mpi
+}  // namespace mpi
+}  // namespace v2
+}  // namespace yoke

@@ -7,7 +7,9 @@
 #include <string>
 #include <string_view>
 
-namespace yoke::inline v1::mpi {
+namespace yoke {
+inline namespace v2 {
+namespace mpi {
 
 /// Throws Error unless the status is MPI_SUCCESS.
 void check(int status, std::string_view call);
@@ -33,4 +35,6 @@ private:
     MPI_Comm handle_ = MPI_COMM_NULL;
 };
 
-}  // namespace yoke::inline v1::mpi
+}  // namespace mpi
+}  // namespace v2
+}  // namespace yoke

@@ -11,7 +11,9 @@
 #include <optional>
 #include <string>
 
-namespace yoke::inline v1::mpi {
+namespace yoke {
+inline namespace v2 {
+namespace mpi {
 namespace {
 
 constexpr std::size_t low = 0;
@@ -217,4 +219,6 @@ void HaloExchange::finish(const CommandQueue& queue) const {
     state_->finish(queue);
 }
 
-}  // namespace yoke::inline v1::mpi
+}  // namespace mpi
+}  // namespace v2
+}  // namespace yoke

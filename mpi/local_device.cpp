@@ -9,7 +9,9 @@
 #include <optional>
 #include <string>
 
-namespace yoke::inline v1::mpi {
+namespace yoke {
+inline namespace v2 {
+namespace mpi {
 namespace {
 
 std::size_t rank_on_machine(const Communicator& communicator) {
@@ -52,4 +54,6 @@ Device local_device(MPI_Comm communicator) {
     return *device;
 }
 
-}  // namespace yoke::inline v1::mpi
+}  // namespace mpi
+}  // namespace v2
+}  // namespace yoke

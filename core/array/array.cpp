@@ -9,7 +9,8 @@
 #include <functional>
 #include <numeric>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -108,4 +109,5 @@ void Array::throw_bad_position(std::span<const std::int64_t> position) const {
     fail("the index {} is not in an array of shape {}", Shape{position}.to_string(), shape_.to_string());
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

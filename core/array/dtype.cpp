@@ -5,7 +5,8 @@
 
 #include <array>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace {
 
 struct Family {
@@ -45,4 +46,5 @@ DType DType::parse(std::string_view name) {
     fail("'{}' is not a dtype; there are {}, and short forms such as f32", name, known);
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

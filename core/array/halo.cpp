@@ -9,7 +9,9 @@
 #include <numeric>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 constexpr std::int64_t cache_line = 128;
@@ -89,4 +91,6 @@ Array Halo::strip(std::size_t axis, Side side, bool ghost) const {
     return whole_.view(slices);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 std::size_t checked_bytes(const Shape& shape, DType dtype) {
     if (dtype.size == 0 || dtype.size > INT32_MAX) fail("an element cannot have {} bytes", dtype.size);
@@ -60,4 +62,6 @@ Reach checked_reach(const Shape& shape, const Strides& strides, DType dtype) {
     return reach;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

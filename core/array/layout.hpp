@@ -7,7 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// The bytes of a dense array. Throws InvalidArgument for a negative extent, or a size past 2^63.
 std::size_t checked_bytes(const Shape& shape, DType dtype);
@@ -27,4 +29,6 @@ struct Reach {
 /// Throws InvalidArgument if the reach, in bytes, passes 2^63.
 Reach checked_reach(const Shape& shape, const Strides& strides, DType dtype);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

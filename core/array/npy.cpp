@@ -8,7 +8,8 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -107,4 +108,5 @@ void save_npy(const std::string& path, const Array& array) {
     replace_file(path, {magic, version_and_length, header, {reinterpret_cast<const char*>(data.data()), data.size()}});
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

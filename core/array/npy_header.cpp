@@ -7,7 +7,9 @@
 #include <bit>
 #include <optional>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 // NumPy's letters, in the order of DType::Kind.
@@ -115,4 +117,6 @@ std::string format_npy_header(DType dtype, const Shape& shape) {
                        kind_letters[static_cast<std::size_t>(dtype.kind)], dtype.size, shape.to_string());
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

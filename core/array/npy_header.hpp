@@ -7,7 +7,9 @@
 #include <string>
 #include <string_view>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct NpyHeader {
     DType dtype;
@@ -22,4 +24,6 @@ NpyHeader parse_npy_header(std::string_view text);
 /// For a row-major array in this machine's byte order.
 std::string format_npy_header(DType dtype, const Shape& shape);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

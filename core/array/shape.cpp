@@ -2,7 +2,8 @@
 
 #include "backend/fail.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 Shape::Shape(std::span<const std::int64_t> extents) {
     for (const std::int64_t extent : extents) push_back(extent);
@@ -23,4 +24,5 @@ void Shape::throw_no_axis(std::size_t axis) const {
     fail("the shape {} has no axis {}", to_string(), axis);
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -7,7 +7,8 @@
 #include <algorithm>
 #include <bitset>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace {
 
 struct Selection {
@@ -119,4 +120,5 @@ Array Array::broadcast_to(const Shape& shape) const {
     return shape == shape_ ? *this : result;
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <memory>
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 /// The widest load that a kernel makes.
 inline constexpr std::size_t vector_alignment = 16;
@@ -31,4 +31,4 @@ public:
     virtual void end_host_access() {}
 };
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend

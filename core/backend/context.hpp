@@ -16,7 +16,7 @@
 #include <string>
 #include <string_view>
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 class Context : public Interface {
 public:
@@ -52,4 +52,4 @@ public:
     virtual void pop() noexcept {}
 };
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend

@@ -13,7 +13,7 @@
 #include <string>
 #include <string_view>
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 /// Where the driver's own commands fall short, so that core uses its kernels.
 struct Shortfalls {
@@ -53,4 +53,4 @@ inline std::string to_string(const Uuid& uuid) {
     return text;
 }
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend

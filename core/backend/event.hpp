@@ -2,7 +2,7 @@
 
 #include "backend/interface.hpp"
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 /// A marker in a queue.
 class Event : public Interface {
@@ -14,4 +14,4 @@ public:
     [[nodiscard]] virtual double seconds_since(Event& earlier) = 0;
 };
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend

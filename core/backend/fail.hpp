@@ -7,7 +7,8 @@
 
 #include <utility>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// Cold and never inlined, so that a check costs its caller one untaken branch.
 template <typename Exception = InvalidArgument, typename... Values>
@@ -15,4 +16,5 @@ template <typename Exception = InvalidArgument, typename... Values>
     throw Exception{fmt::format(format, std::forward<Values>(values)...)};
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

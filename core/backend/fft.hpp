@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <memory>
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 inline constexpr std::size_t max_fft_axes = 3;
 
@@ -62,4 +62,4 @@ public:
     [[nodiscard]] virtual std::unique_ptr<FftPlan> plan(const FftDescription& description) = 0;
 };
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 enum class Geometry : std::uint8_t { line, plane, volume, layers };
 
@@ -36,4 +36,4 @@ struct ImageCopy {
     Texels extent;
 };
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend

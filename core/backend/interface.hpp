@@ -1,7 +1,7 @@
 // The base of the objects that a backend makes.
 #pragma once
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 /// Core promises every backend object that its context outlives it, that it is destroyed only once no queued work
 /// uses it, and that arguments have been checked. In return any thread may call it, at the same time as others; it
@@ -17,4 +17,4 @@ public:
     [[nodiscard]] virtual void* native() const noexcept { return nullptr; }
 };
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend

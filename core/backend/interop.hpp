@@ -9,7 +9,7 @@
 #include <memory>
 #include <span>
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 /// The side of a context that wraps objects which others made. Each call checks the object as far as the driver can.
 class Interop : public Interface {
@@ -20,4 +20,4 @@ public:
     [[nodiscard]] virtual std::unique_ptr<Buffer> register_host_memory(std::span<std::byte> bytes) = 0;
 };
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend

@@ -10,10 +10,10 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 /// Raised with every change to the classes in this folder.
-inline constexpr std::uint32_t abi = 1;
+inline constexpr std::uint32_t abi = 2;
 
 struct Enumeration {
     std::vector<std::unique_ptr<Device>> devices;
@@ -27,6 +27,6 @@ struct Plugin {
     Enumeration (*enumerate)();
 };
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend
 
 extern "C" YOKE_API const yoke::backend::Plugin yoke_plugin;

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 /// All that a later process needs to load a program and check its launches.
 struct Binary {
@@ -60,4 +60,4 @@ struct Build {
     Binary binary;
 };
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend

@@ -13,7 +13,7 @@
 #include <memory>
 #include <span>
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 /// The most arguments in one launch, so that everyone can pack them on the stack.
 inline constexpr std::size_t max_arguments = 128;
@@ -95,4 +95,4 @@ public:
     virtual void finish() = 0;
 };
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend

@@ -6,7 +6,8 @@
 #include <type_traits>
 #include <utility>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 template <std::integral T>
 constexpr T divide_up(T value, std::type_identity_t<T> divisor) noexcept {
@@ -25,4 +26,5 @@ constexpr std::pair<T, T> aligned_middle(T begin, T end, std::type_identity_t<T>
     return {first, std::max(end / unit * unit, first)};
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 struct Parameter {
     /// `unknown` is a pointer or a value, of which only the size is known.
@@ -70,4 +70,4 @@ inline std::optional<NumericType> numeric_type(std::string_view name) {
     return std::nullopt;
 }
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1::backend {
+namespace yoke::backend {
 
 /// An `#include`, which core has rewritten with angle brackets and, if it found the header, with that file's `name`.
 struct Include {
@@ -45,4 +45,4 @@ inline std::string line_directive(std::size_t line, const std::string& name) {
     return directive + "\"\n";
 }
 
-}  // namespace yoke::inline v1::backend
+}  // namespace yoke::backend

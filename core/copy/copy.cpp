@@ -8,7 +8,8 @@
 #include "runtime/queue_state.hpp"
 #include "support/access.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -105,4 +106,5 @@ void Array::zero(const CommandQueue& queue) const {
     if (size() != 0) zero_region(queue, buffer_, region_of(*this, *this));
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

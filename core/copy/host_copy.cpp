@@ -9,7 +9,8 @@
 #include <emmintrin.h>
 #endif
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace detail {
 namespace {
 
@@ -95,4 +96,5 @@ void Array::gather(void* dest) const {
     detail::copy_elements(*this, borrow(dest, dtype_, shape_));
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

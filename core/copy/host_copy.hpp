@@ -7,7 +7,9 @@
 
 #include <cstddef>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// `streamed` is for data that the host will not read soon.
 enum class Writes : std::uint8_t { cached, streamed };
@@ -21,4 +23,6 @@ void zero_on_host(std::byte* dest, const Region& region);
 /// A new array in ordinary memory with the elements of one that the host can address.
 Array contiguous_copy(const Array& array);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -10,7 +10,9 @@
 #include <cstdlib>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 constexpr std::int64_t items_per_work_item = 4;
@@ -119,4 +121,6 @@ void zero_by_kernel(const CommandQueue& queue, const Buffer& dest, const Region&
     }
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -5,7 +5,9 @@
 
 #include <yoke/queue.hpp>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// The ends must not overlap.
 void copy_by_kernel(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region);
@@ -13,4 +15,6 @@ void copy_by_kernel(const CommandQueue& queue, const Buffer& src, const Buffer& 
 /// For a region whose ends are the same.
 void zero_by_kernel(const CommandQueue& queue, const Buffer& dest, const Region& region);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

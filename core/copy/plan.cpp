@@ -4,7 +4,9 @@
 
 #include <array>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 // A copy engine takes about a nanosecond for each row, however narrow. Up to this many, that beats a launch.
@@ -103,4 +105,6 @@ Boxes plan_boxes(const Region& region) {
     return boxes;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

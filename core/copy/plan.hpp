@@ -6,7 +6,9 @@
 #include <cstdint>
 #include <string_view>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Where one end lives, as the copying queue sees it.
 enum class Place : std::uint8_t {
@@ -54,4 +56,6 @@ struct Boxes {
 
 Boxes plan_boxes(const Region& region);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

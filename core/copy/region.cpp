@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 struct Interval {
@@ -151,4 +153,6 @@ Region Pieces::operator[](std::int64_t index) const {
     return piece;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,9 @@
 #include <cstdint>
 #include <span>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 enum class End : std::uint8_t { src, dest };
 
@@ -90,4 +92,6 @@ private:
     std::int64_t count_ = 1;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -11,7 +11,9 @@
 #include <chrono>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 /// A region's pieces, and the pinned chunks that they take turns in.
@@ -133,4 +135,6 @@ void relay(const CommandQueue& queue, const Buffer& src, const Buffer& dest, con
     writer.finish();
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

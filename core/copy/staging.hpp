@@ -5,7 +5,9 @@
 
 #include <yoke/queue.hpp>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// From pageable memory. Host threads fill one chunk while the device reads the one before.
 void staged_upload(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region);
@@ -16,4 +18,6 @@ void staged_download(const CommandQueue& queue, const Buffer& src, const Buffer&
 /// With at least one end in another context's device memory.
 void relay(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& region);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

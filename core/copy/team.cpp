@@ -14,7 +14,9 @@
 #include <mutex>
 #include <thread>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 /// The calling thread counts as one.
@@ -106,4 +108,6 @@ void share_work(std::int64_t count, const std::function<void(std::int64_t)>& tas
     team->run(job);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

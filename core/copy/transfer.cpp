@@ -11,7 +11,9 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 std::size_t to_size(std::int64_t bytes) noexcept {
@@ -169,4 +171,6 @@ void transfer(const CommandQueue& queue, const Buffer& src, const Buffer& dest, 
     }
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

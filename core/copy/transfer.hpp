@@ -8,7 +8,9 @@
 
 #include <cstdint>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// The most that passes through one piece of scratch or staging memory.
 inline constexpr std::int64_t chunk_bytes = std::int64_t{16} << 20;
@@ -21,4 +23,6 @@ void transfer(const CommandQueue& queue, const Buffer& src, const Buffer& dest, 
 /// Moves a piece between dense scratch memory and device or pinned memory.
 void move_piece(const CommandQueue& queue, const Buffer& src, const Buffer& dest, const Region& piece);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -9,7 +9,9 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 bool driver_should_zero(const CommandQueue& queue, const Buffer& dest, const Region& region) {
@@ -55,4 +57,6 @@ void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& re
     }
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

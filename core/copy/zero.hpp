@@ -5,9 +5,13 @@
 
 #include <yoke/queue.hpp>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Enqueues the zeroing of the region's `dest` end, which is not foreign. If it is pageable, it is done on return.
 void zero_region(const CommandQueue& queue, const Buffer& dest, const Region& region);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -12,7 +12,8 @@
 #include <optional>
 #include <tuple>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -126,4 +127,5 @@ Device default_device(const std::function<bool(const DeviceInfo&)>& filter) {
                    join(conditions, " and "), inventory());
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

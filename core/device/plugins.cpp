@@ -13,7 +13,9 @@
 #include <mutex>
 #include <set>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 namespace fs = std::filesystem;
@@ -133,4 +135,6 @@ LoadedBackend& load_backend(const std::string& name) {
     return loaded;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

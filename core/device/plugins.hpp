@@ -13,7 +13,9 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct DeviceState {
     DeviceState(std::unique_ptr<backend::Device> device, DeviceInfo description, int backend_priority);
@@ -40,4 +42,6 @@ const std::vector<std::string>& backend_names();
 /// Loads a backend on the first call, so that choosing one does not start the other's driver. It is never unloaded.
 LoadedBackend& load_backend(const std::string& name);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

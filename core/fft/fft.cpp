@@ -7,7 +7,8 @@
 #include "memory/buffer_state.hpp"
 #include "support/access.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 using backend::FftKind;
@@ -126,4 +127,5 @@ void Fft::enqueue() {
     transform.enqueue(src, dest);
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

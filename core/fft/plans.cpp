@@ -6,7 +6,9 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 // A plan holds kernels and tables of twiddle factors on the device.
@@ -55,4 +57,6 @@ std::shared_ptr<LoadedFft> FftPlans::make(const backend::FftDescription& descrip
             [&graveyard = context_.graveyard()](LoadedFft* dead) { graveyard.bury(std::unique_ptr<Resource>{dead}); }};
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

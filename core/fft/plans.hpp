@@ -9,7 +9,9 @@
 #include <mutex>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 class ContextState;
 
@@ -42,4 +44,6 @@ private:
     std::vector<std::shared_ptr<LoadedFft>> plans_;  // The most recently used first.
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 using backend::FftDescription;
@@ -99,4 +101,6 @@ std::optional<FftRoute> find_route(const backend::FftLibrary& library, FftKind k
     return std::nullopt;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

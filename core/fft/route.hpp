@@ -10,7 +10,9 @@
 #include <cstdint>
 #include <optional>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Where an array's elements lie, whether or not it exists yet.
 struct FftOperand {
@@ -39,4 +41,6 @@ struct FftRoute {
 std::optional<FftRoute> find_route(const backend::FftLibrary& library, backend::FftKind kind, std::size_t axes,
                                    const FftOperand& src, const FftOperand& dest);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

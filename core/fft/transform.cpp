@@ -12,7 +12,9 @@
 #include <array>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 using backend::FftKind;
@@ -172,4 +174,6 @@ std::size_t FftTransform::scratch_bytes(FftOperand src, FftOperand dest) const {
     return route ? plans_of(queue).get(route->description)->driver->scratch_bytes() : 0;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

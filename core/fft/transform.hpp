@@ -9,7 +9,9 @@
 #include <cstddef>
 #include <optional>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct FftTransform {
     CommandQueue queue;
@@ -23,4 +25,6 @@ struct FftTransform {
     [[nodiscard]] std::size_t scratch_bytes(FftOperand src, FftOperand dest) const;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,9 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 constexpr std::size_t zone_bytes = backend::part_alignment;
@@ -141,4 +143,6 @@ void Guard::run(const GuardedLaunch& launch, backend::CommandQueue& queue, const
         fail<Error>("kernel {} wrote out of bounds: {}", launch.kernel, found);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

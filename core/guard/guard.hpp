@@ -17,7 +17,9 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct LoadedKernel;
 
@@ -72,4 +74,6 @@ private:
     std::size_t armed_ = 0;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -3,7 +3,8 @@
 #include "backend/fail.hpp"
 #include "backend/rounding.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace {
 
 using Triple = std::array<std::int64_t, 3>;
@@ -66,4 +67,5 @@ backend::Launch detail::check_geometry(const Grid& grid, const LoadedKernel& ker
     return launch;
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

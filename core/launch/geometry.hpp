@@ -6,9 +6,13 @@
 
 #include <yoke/launch.hpp>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// A launch with no arguments yet, whose group counts may be 0. Throws InvalidArgument.
 backend::Launch check_geometry(const Grid& grid, const LoadedKernel& kernel, const DeviceLimits& limits);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

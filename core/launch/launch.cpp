@@ -14,7 +14,8 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -180,4 +181,5 @@ void CommandQueue::launch(const Kernel& kernel, const Grid& grid, std::span<cons
     context.guard()->run({loaded, arguments}, state_->timeline()->queue(), submit);
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 constexpr DType half{DType::Kind::real, 2};
@@ -63,4 +65,6 @@ std::string CheckedParameter::describe() const {
     return fmt::format("a value of type {}, of {} bytes", declared_.type, declared_.size);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

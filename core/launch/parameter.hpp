@@ -8,7 +8,9 @@
 #include <optional>
 #include <string>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// A parameter with its type's name parsed, so that a launch compares numbers only.
 class CheckedParameter {
@@ -41,4 +43,6 @@ private:
     std::optional<backend::NumericType> numeric_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

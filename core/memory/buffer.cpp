@@ -9,7 +9,8 @@
 
 #include <yoke/queue.hpp>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace detail {
 namespace {
 
@@ -145,4 +146,5 @@ std::span<std::byte> Buffer::host() const {
     return {state_->host(), size()};
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

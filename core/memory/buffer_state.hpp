@@ -12,7 +12,9 @@
 #include <mutex>
 #include <string_view>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 std::string_view name(Memory memory) noexcept;
 
@@ -81,4 +83,6 @@ Buffer host_buffer(std::size_t size);
 /// Host memory that the caller keeps alive.
 Buffer borrowed_buffer(const void* start, std::size_t size, bool writable);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

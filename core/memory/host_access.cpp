@@ -7,7 +7,8 @@
 #include "support/access.hpp"
 #include "support/log.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -64,4 +65,5 @@ Array Array::host_access(const CommandQueue& queue) const {
     return host;
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

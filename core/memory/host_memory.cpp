@@ -7,7 +7,9 @@
 
 #include <cstdlib>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 std::size_t physical_memory() noexcept {
     static const auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
@@ -27,4 +29,6 @@ std::shared_ptr<std::byte> allocate_host(std::size_t bytes) {
     return {static_cast<std::byte*>(memory), std::free};
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

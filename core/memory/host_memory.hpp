@@ -4,11 +4,15 @@
 #include <cstddef>
 #include <memory>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 std::size_t physical_memory() noexcept;
 
 /// Uninitialised, and aligned to a cache line. Throws OutOfMemory.
 std::shared_ptr<std::byte> allocate_host(std::size_t bytes);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -12,7 +12,9 @@
 #include <bit>
 #include <utility>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 // With this many blocks of one size waiting on work, waiting for the oldest is better than allocating another.
@@ -227,4 +229,6 @@ void Pool::limit(const PoolLimits& limits) {
     shed();
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -15,7 +15,9 @@
 #include <mutex>
 #include <thread>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 class ContextState;
 
@@ -86,4 +88,6 @@ private:
     std::uint64_t releases_ = 0;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

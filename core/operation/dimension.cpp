@@ -9,7 +9,8 @@
 #include <bit>
 #include <string_view>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -114,4 +115,5 @@ void Dimension::link(const Dimension& other) const {
     joined->parent = kept;
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -9,7 +9,9 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct SlotState;
 
@@ -50,4 +52,6 @@ struct DimensionState {
 
 DimensionState& root(const Dimension& dimension) noexcept;
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

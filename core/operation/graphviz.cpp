@@ -7,7 +7,8 @@
 
 #include <map>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -90,4 +91,5 @@ std::string Sequence::to_graphviz() const {
     return Drawing{*state_}.text();
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

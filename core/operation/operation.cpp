@@ -8,7 +8,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace detail {
 
 void check_name(std::string_view what, std::string_view name) {
@@ -104,4 +105,5 @@ void Operation::run() {
     enqueue();
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -10,7 +10,9 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct OperationState {
     struct NamedSlot {
@@ -53,4 +55,6 @@ struct OperationState {
 /// Throws InvalidArgument unless a slot or a child can have this name.
 void check_name(std::string_view what, std::string_view name);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

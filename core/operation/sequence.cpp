@@ -10,7 +10,8 @@
 #include <map>
 #include <span>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -161,4 +162,5 @@ void Sequence::enqueue() {
     for (const OperationState::Child& child : state_->children) child.operation->enqueue();
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -11,7 +11,8 @@
 #include <atomic>
 #include <bit>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -245,4 +246,5 @@ Array Slot::make_array(std::optional<Memory> memory) const {
     return Array{buffer, dtype(), shape(), {.padded_shape = padded_shape()}};
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

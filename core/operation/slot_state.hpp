@@ -10,7 +10,9 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct SlotState;
 
@@ -57,4 +59,6 @@ struct SlotState {
 std::shared_ptr<SlotState> make_slot(std::string path, const Context& context, DType dtype,
                                      const std::vector<Dimension>& dimensions);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

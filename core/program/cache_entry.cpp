@@ -9,7 +9,9 @@
 #include <type_traits>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 // Part of every key, so that entries in another format are never opened.
@@ -125,4 +127,6 @@ std::optional<backend::Binary> decode_entry(std::string_view key, std::string_vi
     return binary;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

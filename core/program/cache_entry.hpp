@@ -10,7 +10,9 @@
 #include <string>
 #include <string_view>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// A hash of all that decides the binary.
 std::string cache_key(const backend::Source& source, const DeviceInfo& device, std::string_view compiler);
@@ -20,4 +22,6 @@ std::string encode_entry(std::string_view key, const backend::Binary& binary);
 /// Empty unless the bytes are exactly what `encode_entry` gave for this key: a damaged binary crashes drivers.
 std::optional<backend::Binary> decode_entry(std::string_view key, std::string_view bytes);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

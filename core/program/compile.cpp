@@ -11,7 +11,8 @@
 
 #include <chrono>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -88,4 +89,5 @@ Kernel Context::memoize(std::string_view key, const std::function<Kernel()>& bui
     return kernel;
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

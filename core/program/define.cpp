@@ -5,7 +5,8 @@
 
 #include <cmath>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace {
 
 template <typename Real>
@@ -23,4 +24,5 @@ Define::Define(float value) : text_{literal(value, "f")} {}
 
 Define::Define(double value) : text_{literal(value, "")} {}
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -5,7 +5,9 @@
 #include "embedded/reduce_h.hpp"
 #include "embedded/transpose_h.hpp"
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 std::optional<std::string_view> device_header(std::string_view name) {
     if (name == "yoke/device/complex.h") return embedded::complex_h;
@@ -15,4 +17,6 @@ std::optional<std::string_view> device_header(std::string_view name) {
     return std::nullopt;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

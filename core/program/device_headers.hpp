@@ -4,9 +4,13 @@
 #include <optional>
 #include <string_view>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// The text of a header such as "yoke/device/complex.h".
 std::optional<std::string_view> device_header(std::string_view name);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

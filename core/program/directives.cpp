@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 std::size_t find_or_end(std::string_view text, std::string_view wanted, std::size_t from) {
@@ -69,4 +71,6 @@ std::vector<IncludeDirective> find_includes(std::string_view text) {
     return found;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

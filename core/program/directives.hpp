@@ -5,7 +5,9 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct IncludeDirective {
     std::size_t begin = 0;  ///< The offset of the `#`.
@@ -18,4 +20,6 @@ struct IncludeDirective {
 /// Skips comments and strings. It does not evaluate `#if`, so it also finds directives that the compiler will skip.
 std::vector<IncludeDirective> find_includes(std::string_view text);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

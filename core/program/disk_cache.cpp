@@ -11,7 +11,9 @@
 #include <chrono>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 namespace fs = std::filesystem;
@@ -96,4 +98,6 @@ void DiskCache::evict() const {
     }
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

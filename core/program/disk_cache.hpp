@@ -8,7 +8,9 @@
 #include <optional>
 #include <string>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// One file for each entry, written by rename, so it needs no locks. A failure of the disk is only ever a miss.
 class DiskCache {
@@ -27,4 +29,6 @@ private:
     std::size_t limit_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

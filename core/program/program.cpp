@@ -7,7 +7,8 @@
 #include "support/access.hpp"
 #include "support/text.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -77,4 +78,5 @@ const KernelInfo& Kernel::info() const noexcept {
     return state_->loaded->info;
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -13,7 +13,9 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// A program on the device. It goes to the graveyard when the last pointer to it dies.
 struct LoadedProgram : Resource {
@@ -46,4 +48,6 @@ struct KernelState {
     std::shared_ptr<LoadedKernel> loaded;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

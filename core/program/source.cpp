@@ -10,7 +10,9 @@
 #include <filesystem>
 #include <map>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 namespace fs = std::filesystem;
@@ -168,4 +170,6 @@ GatheredSource gather_source(std::string_view text, const CompileOptions& option
     return Gatherer{options}.gather(text);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

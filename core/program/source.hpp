@@ -7,7 +7,9 @@
 
 #include <string_view>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct GatheredSource {
     backend::Source source;
@@ -18,4 +20,6 @@ struct GatheredSource {
 /// Reads every header that the text reaches. Throws InvalidArgument past 4096 files or 64 MiB, or for a bad define.
 GatheredSource gather_source(std::string_view text, const CompileOptions& options);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -5,7 +5,8 @@
 #include "runtime/queue_state.hpp"
 #include "support/access.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -23,4 +24,5 @@ void Recording::replay(const CommandQueue& queue) const {
     state_->replay(Access::state(queue));
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -7,7 +7,9 @@
 #include "support/access.hpp"
 #include "texture/texture_state.hpp"
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 constexpr std::size_t max_commands = std::size_t{1} << 20U;
@@ -117,4 +119,6 @@ void RecordingState::replay(QueueState& queue) const {
     queue.submit(used_, enqueue, [&] { return Activity{"replay", "replay", {{"commands", work_->commands.size()}}}; });
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -14,7 +14,9 @@
 #include <unordered_set>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// One thread adds the commands and then calls `seal`. After that it never changes, and any thread may replay it.
 class RecordingState {
@@ -64,4 +66,6 @@ void submit_or_record(QueueState& queue, std::span<const Argument> handles, std:
     queue.submit(used, command, describe);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <chrono>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// The pauses between polls: short at first, then a millisecond.
 class Backoff {
@@ -17,4 +19,6 @@ private:
     std::chrono::microseconds pause_{8};
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

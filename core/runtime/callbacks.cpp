@@ -14,7 +14,8 @@
 #include <list>
 #include <mutex>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace detail {
 namespace {
 
@@ -128,4 +129,5 @@ void Event::on_complete(std::function<void(std::exception_ptr)> callback) const 
     detail::Watcher::instance().add({*this, std::move(callback)});
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

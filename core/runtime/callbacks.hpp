@@ -1,7 +1,9 @@
 // The thread behind `Event::on_complete`.
 #pragma once
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Runs, on this thread, the callbacks whose events have finished.
 void run_due_callbacks() noexcept;
@@ -9,4 +11,6 @@ void run_due_callbacks() noexcept;
 /// For the end of the process: waits for a callback that is running, and lets no other start.
 void stop_callbacks() noexcept;
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

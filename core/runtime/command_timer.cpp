@@ -2,7 +2,9 @@
 
 #include "backend/fail.hpp"
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 void CommandTimer::start() {
     const std::scoped_lock lock{mutex_};
@@ -32,4 +34,6 @@ double CommandTimer::stop(Timeline& timeline, Health& health) {
     });
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

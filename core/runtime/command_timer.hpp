@@ -9,7 +9,9 @@
 #include <utility>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 class CommandTimer {
 public:
@@ -32,4 +34,6 @@ private:
     std::vector<Interval> intervals_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

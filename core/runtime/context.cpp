@@ -6,7 +6,8 @@
 #include "runtime/live_contexts.hpp"
 #include "support/access.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -48,4 +49,5 @@ CurrentContext::~CurrentContext() {
     if (may_clean_up()) Access::state(context_).driver().pop();
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

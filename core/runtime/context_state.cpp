@@ -7,7 +7,9 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 ContextState::ContextState(DeviceState& device, void* native)
     : device_{device}, driver_{own(device.driver->create_context(native))} {
@@ -90,4 +92,6 @@ void ContextState::memoize(std::string_view key, std::shared_ptr<LoadedKernel> k
     memoized_.emplace(key, std::move(kernel));
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -19,7 +19,9 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 class Guard;
 struct LoadedKernel;
@@ -85,4 +87,6 @@ private:
 /// A new context, or one round `native`. Throws NoDevice if the device is unusable.
 std::shared_ptr<ContextState> open_context(DeviceState& device, void* native);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

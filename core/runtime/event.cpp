@@ -6,7 +6,8 @@
 
 #include <thread>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 void Event::wait(Wait how) const {
     if (how == Wait::sleep) {
@@ -35,4 +36,5 @@ double Event::seconds_since(const Event& earlier) const {
         [&] { return state_->marker.event->seconds_since(*earlier.state_->marker.event); });
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

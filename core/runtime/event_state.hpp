@@ -6,7 +6,9 @@
 
 #include <memory>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct EventState {
     std::shared_ptr<ContextState> context;
@@ -19,4 +21,6 @@ struct EventState {
     }
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

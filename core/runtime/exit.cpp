@@ -9,7 +9,9 @@
 
 #include <cstdlib>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 /// From here on destructors leave the driver's objects to the operating system: some drivers crash if called later.
@@ -43,4 +45,6 @@ void drain_at_exit(DeviceState& device) {
     if (!device.exit_handler_registered.exchange(true)) std::atexit(begin_exit);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

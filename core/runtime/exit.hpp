@@ -1,11 +1,15 @@
 // Ending a process that still has work queued.
 #pragma once
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct DeviceState;
 
 /// Sees to it that at exit all queues are drained before this device's driver shuts down.
 void drain_at_exit(DeviceState& device);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -4,7 +4,9 @@
 
 #include <utility>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 void Graveyard::bury(std::unique_ptr<Resource> resource) noexcept {
     if (!may_clean_up()) return;
@@ -53,4 +55,6 @@ void Graveyard::clear() {
     }
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -7,7 +7,9 @@
 #include <mutex>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Freeing can stall on any running kernel, so it happens in calls that may wait anyway, never in a destructor.
 /// Whatever makes a resource collects first, so that a loop which never finishes a queue still frees its old ones.
@@ -32,4 +34,6 @@ private:
     std::vector<std::unique_ptr<Resource>> buried_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

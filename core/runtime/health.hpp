@@ -9,7 +9,9 @@
 #include <mutex>
 #include <string>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// After a fault drivers give all sorts of errors, or none, so the first one is kept and repeated.
 class Health {
@@ -41,4 +43,6 @@ private:
     std::string reason_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,8 @@
 #include "support/log.hpp"
 #include "trace/tracks.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -103,4 +104,5 @@ Buffer register_host_memory(const Context& context, std::span<std::byte> bytes, 
     return unpooled_buffer(Access::shared(context), std::move(memory), bytes.size(), Memory::pinned, std::move(owner));
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

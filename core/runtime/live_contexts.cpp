@@ -5,7 +5,9 @@
 
 #include <mutex>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 struct Registry {
@@ -56,4 +58,6 @@ void make_with_room(ContextState& context, const std::function<void()>& make) {
     make();
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

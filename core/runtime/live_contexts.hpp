@@ -5,7 +5,9 @@
 #include <memory>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 class ContextState;
 
@@ -17,4 +19,6 @@ std::vector<std::shared_ptr<ContextState>> live_contexts();
 /// whatever its backend, and calls it once more.
 void make_with_room(ContextState& context, const std::function<void()>& make);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -6,7 +6,8 @@
 #include "support/access.hpp"
 #include "trace/tracks.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -60,4 +61,5 @@ void CommandQueue::finish(Wait how) const {
     state_->context()->collect();
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

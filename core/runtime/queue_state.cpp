@@ -3,7 +3,9 @@
 #include "backend/fail.hpp"
 #include "trace/tracks.hpp"
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 struct Diversion {
@@ -57,4 +59,6 @@ void QueueState::enqueue_timed(const backend::Commands& enqueue, const std::func
     }
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -14,7 +14,9 @@
 #include <span>
 #include <string_view>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 class RecordingState;
 class Track;
@@ -85,4 +87,6 @@ private:
     CommandTimer timer_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -4,7 +4,9 @@
 #include <exception>
 #include <utility>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 Resource::Resource() {
     uses_.reserve(4);
@@ -88,4 +90,6 @@ void Resource::wait_for_earlier_owners() const {
     for (const Use& use : uses().each) use.timeline->wait(use.inherited);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

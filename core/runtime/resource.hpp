@@ -9,7 +9,9 @@
 #include <mutex>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Remembers its last use by each queue.
 class Resource {
@@ -72,4 +74,6 @@ private:
     std::atomic<bool> inherited_ = false;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

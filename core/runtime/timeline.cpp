@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <limits>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 // Forgetting a marker is safe: a later one stands in for it.
@@ -127,4 +129,6 @@ bool Timeline::retire() {
     return true;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

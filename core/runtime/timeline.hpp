@@ -11,7 +11,9 @@
 #include <memory>
 #include <mutex>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// A stretch of a queue's commands, which ends at the next marker or finish. No two queues share a number.
 /// Noting a command's epoch costs one load; a driver event is recorded only when someone asks if the epoch is over.
@@ -73,4 +75,6 @@ private:
     std::deque<Marker> recent_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -7,7 +7,8 @@
 #include <algorithm>
 #include <array>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace {
 
 /// In the order of Value::Variant.
@@ -95,4 +96,5 @@ const std::string& Config::text(std::string_view name) const {
     return value_as<std::string>(*this, name, "a string");
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -7,7 +7,9 @@
 #include <functional>
 #include <span>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 using Parameters = std::vector<SearchSpace::Parameter>;
@@ -248,4 +250,6 @@ std::optional<std::size_t> Enumeration::find_code(std::uint64_t code) const {
     return static_cast<std::size_t>(position - codes_.begin());
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

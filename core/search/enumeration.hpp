@@ -8,7 +8,9 @@
 #include <optional>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 // The limits in docs/search.md. They bound the memory and the time that any space can take.
 inline constexpr std::size_t max_parameters = 256;
@@ -50,4 +52,6 @@ private:
     std::vector<std::uint64_t> codes_;  ///< Ascending. A code is the sum of each choice times its stride.
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -6,7 +6,9 @@
 #include <numeric>
 #include <utility>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 /// Logarithms if all are positive, since sizes act by ratio, and otherwise ranks. Empty unless all are numbers.
@@ -94,4 +96,6 @@ Matrix Features::points(std::span<const std::size_t> indices) const {
     return points;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

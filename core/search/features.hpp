@@ -8,7 +8,9 @@
 #include <span>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// A parameter has up to four features: which value it has, how large that is, whether it is a power of two, and how
 /// many factors of two it has. Along a feature, points that are 1 or more apart are simply different.
@@ -37,4 +39,6 @@ private:
     std::vector<Feature> features_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -5,7 +5,9 @@
 #include <numeric>
 #include <utility>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 /// Between two random points, before any data. At 1, they are neither alike nor unrelated.
@@ -157,4 +159,6 @@ std::vector<GaussianProcess::Prediction> GaussianProcess::predict(const Matrix& 
     return predictions;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -5,7 +5,9 @@
 
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Two points' correlation falls with a weighted sum of their squared distances along each feature.
 /// Points are the columns of a matrix that has a row for each feature.
@@ -62,4 +64,6 @@ private:
     float variance_ = 1;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -9,7 +9,9 @@
 #include <optional>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Configurations are known by their index in an Enumeration.
 class History {
@@ -49,4 +51,6 @@ private:
     std::vector<Outcome> outcomes_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

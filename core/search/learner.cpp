@@ -5,7 +5,9 @@
 #include <numbers>
 #include <utility>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 /// Random ones, before there is anything to model.
@@ -157,4 +159,6 @@ Learner::Candidate Learner::most_promising(std::vector<std::size_t> indices) {
     return best;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

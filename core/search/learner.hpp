@@ -10,7 +10,9 @@
 #include <cstddef>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 class Learner {
 public:
@@ -47,4 +49,6 @@ private:
     std::size_t adapted_at_ = 0;             ///< The number of outcomes when the model last adapted.
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <utility>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 /// Keeps rounding from making a pivot negative.
@@ -58,4 +60,6 @@ Matrix Cholesky::inverse(std::size_t size) const {
     return result;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -5,7 +5,9 @@
 #include <span>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Row-major, and zero at first. Single precision is enough for a model of noisy timings, and twice as fast.
 class Matrix {
@@ -48,4 +50,6 @@ private:
     Matrix upper_;  ///< L transposed, so that every inner loop runs along a row and vectorizes.
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <random>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 class Random {
 public:
@@ -18,4 +20,6 @@ private:
     std::mt19937_64 engine_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

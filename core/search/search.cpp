@@ -8,7 +8,8 @@
 #include <cmath>
 #include <utility>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 SearchResult search(const SearchSpace& space, const std::function<std::optional<double>(const Config&)>& score,
                     const SearchOptions& options) {
@@ -41,4 +42,5 @@ SearchResult search(const SearchSpace& space, const std::function<std::optional<
     return result;
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

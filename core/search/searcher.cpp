@@ -6,7 +6,9 @@
 #include "search/learner.hpp"
 #include "search/random.hpp"
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct Searcher::State {
     State(const SearchSpace& space, const SearchOptions& options)
@@ -60,4 +62,6 @@ void Searcher::tell(const Config& config, std::optional<double> score) {
     state_->history.finish(*index, score);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -7,7 +7,9 @@
 #include <memory>
 #include <optional>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 class Searcher {
 public:
@@ -32,4 +34,6 @@ private:
     std::unique_ptr<State> state_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

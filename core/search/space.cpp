@@ -7,7 +7,8 @@
 #include <algorithm>
 #include <cmath>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace {
 
 bool is_nan(const Value& value) {
@@ -72,4 +73,5 @@ bool SearchSpace::contains(const Config& config) const {
            std::ranges::all_of(conditions_, is_met);
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -6,7 +6,9 @@
 
 #include <utility>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct Access {
     /// Calls a private constructor.
@@ -45,4 +47,6 @@ struct Access {
     }
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -11,7 +11,9 @@
 #include <random>
 #include <system_error>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 namespace fs = std::filesystem;
@@ -116,4 +118,6 @@ fs::path xdg_folder(const char* variable, std::string_view fallback) {
     return {};
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

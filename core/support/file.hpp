@@ -8,7 +8,9 @@
 #include <string>
 #include <string_view>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Throws Error, naming the file and the cause, as does everything here.
 class InputFile {
@@ -41,4 +43,6 @@ bool is_temporary_file(const std::filesystem::path& path);
 /// `$variable/yoke`, else `$HOME/fallback/yoke`, as the XDG specification has it. Empty if neither is set.
 std::filesystem::path xdg_folder(const char* variable, std::string_view fallback);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

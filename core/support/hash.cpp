@@ -3,11 +3,15 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 std::string hash(std::string_view bytes) {
     const XXH128_hash_t value = XXH3_128bits(bytes.data(), bytes.size());
     return fmt::format("{:016x}{:016x}", value.high64, value.low64);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,9 @@
 #include <memory>
 #include <string>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 static_assert(static_cast<int>(Level::trace) == spdlog::level::trace &&
@@ -46,4 +48,6 @@ void log_formatted(Level level, fmt::string_view format, fmt::format_args values
     }
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -7,7 +7,9 @@
 #include <string_view>
 #include <utility>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 enum class Level : std::uint8_t { trace, debug, info, warn, error };
 
@@ -19,4 +21,6 @@ void log(Level level, fmt::format_string<const Values&...> format, const Values&
     if (log_enabled(level)) log_formatted(level, format, fmt::make_format_args(values...));
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

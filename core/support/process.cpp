@@ -7,7 +7,9 @@
 #include <mutex>
 #include <new>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 void watch_for_fork() {
     static std::once_flag once;
@@ -34,4 +36,6 @@ void DriverDeleter::operator()(backend::Interface* object) const noexcept {
     if (auto* entry = new (std::nothrow) Abandoned{object, nullptr}) entry->next = abandoned.exchange(entry);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -7,7 +7,9 @@
 #include <cstdint>
 #include <memory>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 enum class ProcessStage : std::uint8_t { running, exiting, forked };
 
@@ -40,4 +42,6 @@ DriverPtr<T> own(std::unique_ptr<T> object) noexcept {
     return DriverPtr<T>{object.release()};
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

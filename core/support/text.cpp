@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 std::string_view trim(std::string_view text) {
     constexpr std::string_view spaces = " \t\r\n";
@@ -44,4 +46,6 @@ std::string environment(const char* name) {
     return value == nullptr ? std::string{} : std::string{trim(value)};
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

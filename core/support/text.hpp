@@ -7,7 +7,9 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 std::string_view trim(std::string_view text);
 std::string to_lower(std::string_view text);
@@ -29,4 +31,6 @@ std::optional<Number> parse_number(std::string_view text) {
 /// An environment variable without the spaces around it. Empty if it is unset.
 std::string environment(const char* name);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

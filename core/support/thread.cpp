@@ -9,7 +9,9 @@
 #include <system_error>
 #include <thread>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 cpu_set_t background_cores() noexcept {
     cpu_set_t cores;
@@ -41,4 +43,6 @@ void start_background_thread(const char* name, std::function<void()> body) {
     if (failure) fail<Error>("cannot start the thread {}: {}", name, failure.message());
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -4,7 +4,9 @@
 
 #include <functional>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// The main thread's cores, since the thread that first needs help may be pinned to one. Empty if they are unknown.
 cpu_set_t background_cores() noexcept;
@@ -13,4 +15,6 @@ cpu_set_t background_cores() noexcept;
 /// threads. Throws Error.
 void start_background_thread(const char* name, std::function<void()> body);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

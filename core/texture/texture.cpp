@@ -8,7 +8,8 @@
 
 #include <bit>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -97,4 +98,5 @@ const Shape& Texture::shape() const noexcept {
     return state_->shape;
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

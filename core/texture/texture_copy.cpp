@@ -13,7 +13,8 @@
 #include <algorithm>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -90,4 +91,5 @@ Array Texture::get(const CommandQueue& queue) const {
     return texels;
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,9 @@
 #include <memory>
 #include <string>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 struct LoadedImage : Resource {
     DriverPtr<backend::Image> driver;
@@ -28,4 +30,6 @@ public:
     std::unique_ptr<LoadedImage> image = std::make_unique<LoadedImage>();
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

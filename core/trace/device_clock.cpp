@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 constexpr int first_probes = 8;
@@ -48,4 +50,6 @@ std::shared_ptr<const Anchor> DeviceClock::recent_anchor() {
     return anchor_;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,9 @@
 #include <memory>
 #include <mutex>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// A complete event whose time on the host's clock is known.
 struct Anchor {
@@ -38,4 +40,6 @@ private:
     TraceClock::time_point probe_started_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -4,7 +4,9 @@
 
 #include <unistd.h>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 HostSlice::~HostSlice() {
     if (file_ == nullptr) return;
@@ -18,4 +20,6 @@ HostSlice::~HostSlice() {
     }
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -2,7 +2,9 @@
 
 #include "trace/trace_file.hpp"
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Puts a scope on the calling thread's track, if there is a trace.
 class HostSlice {
@@ -20,4 +22,6 @@ private:
     TraceClock::time_point start_ = TraceClock::now();
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -15,7 +15,9 @@
 #include <cstring>
 #include <filesystem>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 constexpr std::string_view closing = "\n]}\n";
@@ -154,4 +156,6 @@ bool TraceFile::write_unwritten() noexcept {
     return written;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -10,7 +10,9 @@
 #include <variant>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 using TraceClock = std::chrono::steady_clock;
 
@@ -53,4 +55,6 @@ private:
     bool broken_ = false;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <atomic>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 // The host's tracks go by their threads' ids, which Linux keeps below this.
@@ -69,4 +71,6 @@ void Tracks::flush() noexcept {
     file_.flush();
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -11,7 +11,9 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// The commands of one profiling queue.
 class Track {
@@ -64,4 +66,6 @@ private:
     std::vector<std::shared_ptr<Track>> tracks_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -10,7 +10,8 @@
 #include "tuning/rig.hpp"
 #include "tuning/winners.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -72,4 +73,5 @@ Config autotune(const Context& context, const TuningProblem& problem, const Tuni
     return tune(context, problem, chosen).best;
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -10,7 +10,9 @@
 #include <cstring>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 using Bytes = std::span<const std::byte>;
@@ -76,4 +78,6 @@ std::string first_difference(const Array& actual, const Array& expected, const T
     return fmt::format("element {} differs", first / type.size);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -5,9 +5,13 @@
 
 #include <string>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// For contiguous host arrays of one shape and dtype. Empty if they agree; otherwise it names the first difference.
 std::string first_difference(const Array& actual, const Array& expected, const Tolerance& tolerance);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -6,7 +6,9 @@
 
 #include <filesystem>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 constexpr std::int64_t application_id = 0x596f6b65;  // "Yoke"
@@ -135,4 +137,6 @@ void Database::transaction(const std::function<void()>& body) {
     }
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

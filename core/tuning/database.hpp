@@ -12,7 +12,9 @@
 struct sqlite3;
 struct sqlite3_stmt;
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 class Row {
 public:
@@ -52,4 +54,6 @@ private:
     std::shared_ptr<sqlite3> connection_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,9 @@
 #include <algorithm>
 #include <utility>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 using Json = nlohmann::json;
@@ -159,4 +161,6 @@ std::vector<Winner> decode_export(std::string_view text) {
     return winners;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,9 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// What a winner belongs to.
 struct ProblemKey {
@@ -40,4 +42,6 @@ std::vector<double> decode_samples(std::string_view text);
 std::string encode_export(const std::vector<Winner>& winners);
 std::vector<Winner> decode_export(std::string_view text);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -14,7 +14,8 @@
 #include <chrono>
 #include <csignal>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace {
 
 constexpr std::array<std::string_view, 6> status_names{"ok",    "compile_failed", "launch_failed",
@@ -135,4 +136,5 @@ void Journal::record_winner(const Config& best, double seconds) {
 }
 
 }  // namespace detail
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

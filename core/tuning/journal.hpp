@@ -11,7 +11,9 @@
 #include <span>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Never throws for the store's sake: after the first failure it logs why, and records nothing more.
 class Journal {
@@ -52,4 +54,6 @@ private:
 /// The middle of a list that is not empty.
 double median(std::vector<double> values);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

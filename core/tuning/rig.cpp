@@ -9,7 +9,9 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 // NVIDIA's OpenCL reports only its first-level caches.
@@ -102,4 +104,6 @@ double Rig::time(const TuningProblem::Work& work) {
     return queue_.stop();
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,9 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 class Rig {
 public:
@@ -46,4 +48,6 @@ private:
     std::optional<Buffer> cache_filler_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -15,7 +15,8 @@
 #include <numeric>
 #include <thread>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -362,4 +363,5 @@ TuningResult tune(const Context& context, const TuningProblem& problem, const Tu
     return Tuner{context, problem, options}.run();
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

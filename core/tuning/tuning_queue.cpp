@@ -3,7 +3,8 @@
 #include "runtime/queue_state.hpp"
 #include "support/access.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -23,4 +24,5 @@ double TuningQueue::stop() const {
     return queue.timer().stop(*queue.timeline(), queue.context()->health());
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

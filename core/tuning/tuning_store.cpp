@@ -4,7 +4,8 @@
 #include "support/text.hpp"
 #include "tuning/winners.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 
@@ -57,4 +58,5 @@ std::size_t TuningStore::forget(std::string_view name) const {
         Database{path_, Database::Mode::write}.run("DELETE FROM problems WHERE name = ?1", {std::string{name}}));
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -9,7 +9,9 @@
 #include <utility>
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 namespace {
 
 using Taken = std::pair<ProblemKey, std::thread::id>;
@@ -41,4 +43,6 @@ TuningTurn::~TuningTurn() {
     turns().ended.notify_all();
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

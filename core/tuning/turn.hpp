@@ -2,7 +2,9 @@
 
 #include "tuning/encoding.hpp"
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// Waits until no other thread of this process is tuning the same problem for the same kind of device.
 /// The store tells only processes apart, so a second thread would take the first one's candidate for a crashed one.
@@ -17,4 +19,6 @@ private:
     ProblemKey key_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -6,7 +6,9 @@
 #include <yoke/error.hpp>
 #include <yoke/tuning_store.hpp>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 ProblemKey key_of(const TuningProblem& problem, const DeviceInfo& device) {
     std::string covered = hash(problem.source);
@@ -66,4 +68,6 @@ std::vector<Match> find_winners(const TuningProblem& problem, const DeviceInfo& 
     return matches;
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,9 @@
 
 #include <vector>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 ProblemKey key_of(const TuningProblem& problem, const DeviceInfo& device);
 
@@ -29,4 +31,6 @@ std::vector<Match> find_winners(const TuningProblem& problem, const DeviceInfo& 
 /// A stored configuration with its values in the space's order. Empty if it is not in the space.
 std::optional<Config> in_space(const SearchSpace& space, const std::string& encoded);
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -6,7 +6,9 @@
 
 #define YOKE_API __attribute__((visibility("default")))
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// The library's way into the private parts of handles.
 struct Access;
@@ -29,4 +31,6 @@ private:
     std::shared_ptr<State> state_;
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

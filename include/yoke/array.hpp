@@ -14,7 +14,8 @@
 #include <optional>
 #include <span>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 class CommandQueue;
 
@@ -163,4 +164,5 @@ protected:
 };
 
 }  // namespace detail
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -17,7 +17,8 @@
 #include <type_traits>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// A real passes if it is within `absolute + relative * |expected|`. NaN never passes, and integers must be equal.
 struct Tolerance {
@@ -130,4 +131,5 @@ YOKE_API std::optional<Config> find_tuned(const Context& context, const TuningPr
 /// Waits and throws as `autotune` does.
 YOKE_API TuningResult tune(const Context& context, const TuningProblem& problem, const TuningOptions& options = {});
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,8 @@
 #include <cstddef>
 #include <span>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 class BufferState;
@@ -41,4 +42,5 @@ private:
     detail::Shared<detail::BufferState> state_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -15,7 +15,8 @@
 #include <variant>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// An integer, a real, a boolean or a string. Values of different kinds are never equal.
 class YOKE_API Value {
@@ -92,4 +93,5 @@ private:
     std::vector<Entry> entries_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -12,7 +12,8 @@
 #include <string>
 #include <string_view>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 class ContextState;
@@ -70,4 +71,5 @@ private:
     Context context_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

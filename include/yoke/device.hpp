@@ -10,7 +10,8 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 struct DeviceState;
@@ -104,4 +105,5 @@ YOKE_API std::vector<BackendStatus> backends();
 /// The best usable device that YOKE_BACKEND, YOKE_DEVICE and `filter` all allow. Throws NoDevice; never falls back.
 YOKE_API Device default_device(const std::function<bool(const DeviceInfo&)>& filter = {});
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

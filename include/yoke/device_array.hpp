@@ -7,7 +7,8 @@
 
 #include <span>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// An Array of `T` that the device can address.
 template <typename T>
@@ -65,4 +66,5 @@ public:
     [[nodiscard]] HostArray<T> get(const CommandQueue& queue) const { return HostArray<T>{Array::get(queue)}; }
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

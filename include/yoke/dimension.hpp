@@ -10,7 +10,8 @@
 #include <utility>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 struct DimensionState;
@@ -63,4 +64,5 @@ struct Axes {
 };
 
 }  // namespace detail
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -10,7 +10,8 @@
 #include <string_view>
 #include <type_traits>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// The type of an array's elements or of a kernel's argument.
 struct YOKE_API DType {
@@ -58,4 +59,5 @@ consteval DType::Kind kind_of() {
 template <typename T>
 inline constexpr DType dtype{detail::kind_of<std::remove_cv_t<T>>(), sizeof(T)};
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -12,7 +12,8 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace detail {
 
 /// What `on` returns.
@@ -77,4 +78,5 @@ private:
     Formula formula_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

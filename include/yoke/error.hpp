@@ -9,7 +9,8 @@
 #include <stdexcept>
 #include <string>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// The base of every Yoke exception, and the type of those that fit no subclass, such as a failed file read.
 class YOKE_API Error : public std::runtime_error {
@@ -60,4 +61,5 @@ private:
     std::size_t log_start_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -7,7 +7,8 @@
 #include <exception>
 #include <functional>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 struct EventState;
@@ -46,4 +47,5 @@ private:
     detail::Shared<detail::EventState> state_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -11,7 +11,8 @@
 #include <type_traits>
 #include <utility>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 class Expression;
 
@@ -144,4 +145,5 @@ template <detail::Elements T>
     return detail::combine(detail::Operator::sqrt, operand);
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

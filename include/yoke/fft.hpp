@@ -6,7 +6,8 @@
 #include <yoke/operation.hpp>
 #include <yoke/queue.hpp>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 struct FftOptions {
     int axes = 1;          ///< How many of the last axes are transformed, from 1 to 3. The others are a batch.
@@ -32,4 +33,5 @@ private:
     FftOptions options_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -12,7 +12,8 @@
 #include <type_traits>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 YOKE_API void fill(const CommandQueue& queue, const Array& dest, DType type, const void* value);
@@ -56,4 +57,5 @@ private:
     std::vector<std::byte> element_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,8 @@
 #include <cstdint>
 #include <span>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// An end of an axis.
 enum class Side : std::uint8_t { low, high };
@@ -99,4 +100,5 @@ private:
     detail::Halo layout_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -10,7 +10,8 @@
 #include <type_traits>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// An Array of `T` that the host can address. Nothing here waits: wait for any queued copy before using the elements.
 template <typename T>
@@ -66,4 +67,5 @@ private:
     T* first_ = nullptr;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -15,7 +15,8 @@
 #include <memory>
 #include <span>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// A CUcontext or a cl_context. Like the others, it is valid for as long as the Yoke handle.
 YOKE_API void* native_handle(const Context& context);
@@ -51,4 +52,5 @@ YOKE_API Buffer adopt_buffer(const Context& context, void* native, std::size_t b
 YOKE_API Buffer register_host_memory(const Context& context, std::span<std::byte> bytes,
                                      std::shared_ptr<void> owner = {});
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

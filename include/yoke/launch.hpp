@@ -12,7 +12,8 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// Work-items along x, y and z. x comes first and varies fastest: the reverse of a Shape.
 struct LaunchSize {
@@ -88,4 +89,5 @@ private:
     const void* value_ = nullptr;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

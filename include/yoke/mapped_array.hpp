@@ -5,7 +5,8 @@
 #include <yoke/host_array.hpp>
 #include <yoke/slot.hpp>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// One array, seen from the host and from the device. A launch sees every host write made before it, with no copy and
 /// no wait. Writing while an earlier launch may still read is a race, so keep one array for each chunk in flight.
@@ -34,4 +35,5 @@ private:
     HostArray<T> host_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -9,7 +9,8 @@
 
 #include <cstdint>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// What `masked_sum` adds up: the complex elements, or their absolute values.
 enum class Summand : std::uint8_t { value, magnitude };
@@ -35,4 +36,5 @@ private:
     Summand summand_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

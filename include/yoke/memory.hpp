@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <optional>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 enum class Memory : std::uint8_t {
     device,  ///< The device's own. The host reaches it only by copies.
@@ -33,4 +34,5 @@ struct PoolLimits {
     std::optional<std::size_t> idle{};
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

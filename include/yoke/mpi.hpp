@@ -17,7 +17,9 @@
 #include <functional>
 #include <vector>
 
-namespace yoke::inline v1::mpi {
+namespace yoke {
+inline namespace v2 {
+namespace mpi {
 
 /// Calls `action`, and waits for the other ranks. If it throws on any, this throws on all, so that none is left
 /// waiting: the rank's own exception, or else an Error with the first failed rank's number and message.
@@ -70,4 +72,6 @@ private:
     detail::Shared<State> state_;
 };
 
-}  // namespace yoke::inline v1::mpi
+}  // namespace mpi
+}  // namespace v2
+}  // namespace yoke

@@ -7,7 +7,8 @@
 
 #include <string>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// Reads a file of either byte order and either axis order into a contiguous array in ordinary host memory.
 /// Throws Error, which names the file and the cause.
@@ -26,4 +27,5 @@ HostArray<T> load_npy(const std::string& path) {
 /// written; a file already at `path` is then as it was.
 YOKE_API void save_npy(const std::string& path, const Array& array);
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

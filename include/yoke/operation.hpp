@@ -13,7 +13,8 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 struct OperationState;
@@ -77,4 +78,5 @@ private:
     std::unique_ptr<detail::OperationState> state_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -7,7 +7,8 @@
 #include <yoke/operation.hpp>
 #include <yoke/queue.hpp>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// Enqueues, for each row of an R x C matrix or view, a column of the 5 x R `dest`: the minimum, the maximum, and the
 /// elements of rank (n-1)/4, 3(n-1)/4 and (n-1)/2, where n leaves out NaN. With nothing left, all five are NaN.
@@ -29,4 +30,5 @@ private:
     void enqueue() override;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -11,7 +11,8 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 class Buffer;
 
@@ -93,4 +94,5 @@ private:
     detail::Shared<detail::ProgramState> state_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -15,7 +15,8 @@
 #include <span>
 #include <string>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 class QueueState;
@@ -103,4 +104,5 @@ private:
     detail::Shared<detail::QueueState> state_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

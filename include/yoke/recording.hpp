@@ -6,7 +6,8 @@
 
 #include <functional>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 class RecordingState;
@@ -29,4 +30,5 @@ private:
     detail::Shared<detail::RecordingState> state_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

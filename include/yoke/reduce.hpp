@@ -13,7 +13,8 @@
 #include <string>
 #include <utility>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 struct Fold;
@@ -99,4 +100,5 @@ private:
     Reduction reduction_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

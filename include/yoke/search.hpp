@@ -11,7 +11,8 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 
@@ -83,4 +84,5 @@ struct SearchResult {
 YOKE_API SearchResult search(const SearchSpace& space, const std::function<std::optional<double>(const Config&)>& score,
                              const SearchOptions& options = {});
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

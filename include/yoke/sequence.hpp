@@ -11,7 +11,8 @@
 #include <utility>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// Runs its children in the order in which they were added. Their slots are its own, as "child:slot".
 /// Building one does not wait, and a call that throws InvalidArgument has changed nothing.
@@ -63,4 +64,5 @@ private:
                                                         const std::vector<Member>& members) const;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

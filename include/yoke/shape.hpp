@@ -11,7 +11,8 @@
 #include <span>
 #include <string>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// The most axes that an array can have.
 inline constexpr std::size_t max_rank = 8;
@@ -101,4 +102,5 @@ private:
     Slice slice_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

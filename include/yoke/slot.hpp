@@ -8,7 +8,8 @@
 #include <cstddef>
 #include <optional>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 struct SlotState;
@@ -56,4 +57,5 @@ private:
     detail::Shared<detail::SlotState> state_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

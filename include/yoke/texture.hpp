@@ -8,7 +8,8 @@
 
 #include <cstdint>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 namespace detail {
 class TextureState;
@@ -57,4 +58,5 @@ private:
     detail::Shared<detail::TextureState> state_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

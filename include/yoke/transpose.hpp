@@ -7,7 +7,8 @@
 #include <yoke/operation.hpp>
 #include <yoke/queue.hpp>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// Enqueues `dest = src.T`, for matrices of any dtype and views of them. Does not wait.
 /// They may overlap, so a square can be transposed in place.
@@ -28,4 +29,5 @@ private:
     void enqueue() override;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

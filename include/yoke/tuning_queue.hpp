@@ -4,7 +4,8 @@
 #include <yoke/api.hpp>
 #include <yoke/queue.hpp>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// A profiling queue that times each command on the device, so that gaps between commands do not count.
 class YOKE_API TuningQueue : public CommandQueue {
@@ -19,4 +20,5 @@ public:
     [[nodiscard]] double stop() const;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -10,7 +10,8 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 /// One problem on one device.
 struct StoredTuning {
@@ -50,4 +51,5 @@ private:
     std::string path_;
 };
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

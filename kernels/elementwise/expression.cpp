@@ -10,7 +10,8 @@
 #include <algorithm>
 #include <cmath>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using Node = detail::ExpressionNode;
 using detail::Operator;
@@ -142,4 +143,5 @@ Expression detail::combine(Operator op, const Expression& left, const Expression
                 Node::Call{op, convert(left, type), convert(right, type)});
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 namespace {
 
 using Node = detail::ExpressionNode;
@@ -136,4 +136,4 @@ Defines Formula::defines() const {
     return {{"SCALARS(F)", scalars}, {"STEPS", steps}, {"RESULT", fmt::format("step{}", steps_.size() - 1)}};
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 class Formula {
 public:
@@ -57,4 +57,4 @@ private:
     bool reads_dest_ = false;
 };
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 namespace {
 
 constexpr std::int64_t vector_bytes = 16;
@@ -119,4 +119,4 @@ void FormulaPlan::enqueue(const CommandQueue& queue, const Config& config, const
     queue.launch(kernel, {{divide_up(layout.packs, group * each) * group}, {group}}, arguments);
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -5,7 +5,7 @@
 #include "elementwise/traversal.hpp"
 #include "support/plan.hpp"
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 class FormulaPlan final : public Plan {
 public:
@@ -26,4 +26,4 @@ private:
     Traversal traversal_;
 };
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <cstring>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "a narrow integer is taken from the start of a wide one");
@@ -122,4 +122,4 @@ std::string describe_range(DType type) {
     return fmt::format("{}, which holds whole numbers from {} to {}", type.name(), range.low, range.high);
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -8,7 +8,7 @@
 #include <limits>
 #include <string>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 /// One element of up to 16 bytes, as the device takes it.
 struct Scalar {
@@ -51,4 +51,4 @@ constexpr bool is_plain_number(DType type) noexcept {
 /// "uint8, which holds whole numbers from 0 to 255", or only the name for reals and complexes.
 std::string describe_range(DType type);
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

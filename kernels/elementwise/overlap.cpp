@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 namespace {
 
 struct Interval {
@@ -49,4 +49,4 @@ bool may_overlap(const Array& a, const Array& b) {
     return true;
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -3,9 +3,9 @@
 
 #include <yoke/array.hpp>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 /// False only if no byte is in both. It tells apart the usual views that interleave, such as a matrix's columns.
 bool may_overlap(const Array& a, const Array& b);
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

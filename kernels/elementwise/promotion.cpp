@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 namespace {
 
 using Kind = DType::Kind;
@@ -54,4 +54,4 @@ bool is_same_kind_cast(DType from, DType to) {
     return order(from) <= order(to);
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -4,7 +4,7 @@
 #include <yoke/dtype.hpp>
 #include <yoke/expression.hpp>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 /// `numpy.promote_types`.
 DType promote(DType a, DType b);
@@ -18,4 +18,4 @@ DType working_type(detail::Operator op, DType common);
 /// `numpy.can_cast(from, to, "same_kind")`.
 bool is_same_kind_cast(DType from, DType to);
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

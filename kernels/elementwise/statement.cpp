@@ -11,7 +11,8 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using kernels::Checks;
 using kernels::FormulaPlan;
@@ -120,4 +121,5 @@ void Elementwise::enqueue() {
     assign(queue(), array("dest"), formula_(*this));
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,7 @@
 #include <numeric>
 #include <utility>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 namespace {
 
 constexpr std::int64_t word_bytes = 16;
@@ -195,4 +195,4 @@ Traversal::Layout Traversal::lay_out(std::int64_t pack, std::int64_t boundary, s
     return layout;
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 /// How the elements of a pack lie in one array.
 enum class Access : std::uint8_t {
@@ -86,4 +86,4 @@ private:
     std::int64_t pack_ = 1;
 };
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -11,7 +11,8 @@
 
 #include <limits>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace {
 
 // The kernels count in 32 bits, and step a little past the end.
@@ -67,4 +68,5 @@ TuningProblem Percentile5::tuning_problem() const {
     return problem;
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

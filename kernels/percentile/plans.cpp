@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 namespace {
 
 // What a work-item can keep in its registers.
@@ -214,4 +214,4 @@ std::shared_ptr<const Plan> plan_summary(const Context& context, const Array& sr
     return std::make_shared<SelectPlan>(context, src, dest);
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

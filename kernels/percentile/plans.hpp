@@ -7,9 +7,9 @@
 
 #include <memory>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 /// `src` is not empty, and `dest` is another buffer's.
 std::shared_ptr<const Plan> plan_summary(const Context& context, const Array& src, const Array& dest);
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

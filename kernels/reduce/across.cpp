@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 namespace {
 
 // Shorter ones would leave the next pass nearly as much to add.
@@ -133,4 +133,4 @@ std::shared_ptr<const Plan> plan_across(const Context& context, const Runs& runs
     return std::make_shared<AcrossPlan>(context, runs, fold, dest);
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

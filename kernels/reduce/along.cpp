@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 namespace {
 
 class AlongPlan final : public Plan {
@@ -102,4 +102,4 @@ std::shared_ptr<const Plan> plan_along(const Context& context, const Runs& runs,
     return std::make_shared<AlongPlan>(context, runs, fold, dest);
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

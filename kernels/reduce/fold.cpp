@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 using kernels::Checks;
 using kernels::value_type;
@@ -71,4 +73,6 @@ std::string Fold::signature() const {
     return fmt::format("{} {} {}\n{}\n{}", value_type(element), value_type(total), combine, identity, term);
 }
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke

@@ -8,7 +8,9 @@
 
 #include <string>
 
-namespace yoke::inline v1::detail {
+namespace yoke {
+inline namespace v2 {
+namespace detail {
 
 /// The texts are the defines of fold.kernel.
 struct Fold {
@@ -31,8 +33,10 @@ struct Fold {
     bool needs_elements = false;  ///< The identity is only a stand-in, and no result.
 };
 
-}  // namespace yoke::inline v1::detail
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 using detail::Fold;
 }

@@ -6,7 +6,8 @@
 
 #include <fmt/core.h>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using kernels::Checks;
 using kernels::Fold;
@@ -75,4 +76,5 @@ TuningProblem MaskedSum::tuning_problem() const {
     return totals_problem(plan_totals(context, weighted_columns(src, weights), fold, dest), dest);
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

@@ -5,7 +5,8 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using kernels::Axis;
 using kernels::Checks;
@@ -95,4 +96,5 @@ TuningProblem Reduce::tuning_problem() const {
     return totals_problem(plan_totals(context, runs, fold, totals), totals);
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

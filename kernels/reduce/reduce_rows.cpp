@@ -3,7 +3,8 @@
 #include "reduce/runs.hpp"
 #include "support/scratch.hpp"
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 
 using kernels::Checks;
 using kernels::Fold;
@@ -57,4 +58,5 @@ TuningProblem ReduceRows::tuning_problem() const {
     return totals_problem(plan_totals(context, Runs::rows_of(src), fold, dest), dest);
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke

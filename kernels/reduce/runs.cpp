@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 Runs Runs::rows_of(const Array& matrix) {
     return {matrix.buffer(),
@@ -36,4 +36,4 @@ Segments::Segments(std::int64_t length, std::int64_t longest, std::int64_t unit)
     count = divide_up(some, span);
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -10,7 +10,7 @@
 #include <memory>
 #include <optional>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 struct Axis {
     std::int64_t extent = 1;
@@ -49,4 +49,4 @@ struct Segments {
     std::int64_t count;
 };
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 constexpr std::int64_t divide_up(std::int64_t value, std::int64_t divisor) noexcept {
     return (value + divisor - 1) / divisor;
@@ -14,4 +14,4 @@ constexpr std::int64_t power_of_two_above(std::int64_t value) noexcept {
     return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(value)));
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

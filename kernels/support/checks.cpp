@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 void Checks::readable(std::string_view slot, const Array& array) const {
     if (array.memory() == Memory::host || array.memory() == Memory::pinned) {
@@ -62,4 +62,4 @@ void Checks::fail(std::string_view message) const {
     throw InvalidArgument{fmt::format("{}: {}", operation_, message)};
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <string_view>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 class Checks {
 public:
@@ -35,4 +35,4 @@ private:
     Context context_;
 };
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 bool Choices::Key::operator<(const Key& other) const {
     if (const auto order = std::tie(device, name) <=> std::tie(other.device, other.name); std::is_neq(order))
@@ -38,4 +38,4 @@ void Choices::forget(const Key& key) {
     choices_.erase(key);
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 struct Choice {
     Config config;
@@ -40,4 +40,4 @@ private:
     std::map<Key, std::shared_ptr<const Choice>> choices_;
 };
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 namespace {
 
 SearchSpace space_of(const std::vector<Config>& configs) {
@@ -78,4 +78,4 @@ TuningProblem problem_without_choice(std::string_view name, TuningProblem::Work 
     return problem;
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

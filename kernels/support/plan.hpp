@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 /// One call of a built-in, on arrays that have been checked.
 class Plan {
@@ -84,4 +84,4 @@ inline Grid line_of(std::int64_t groups, std::int64_t group_size) {
     return {{groups * group_size}, {group_size}};
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -4,7 +4,7 @@
 #include <yoke/array.hpp>
 #include <yoke/queue.hpp>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 /// Calls `write` with `dest`, or if that shares a buffer with an input, with a new array that is then copied to it.
 template <typename Write>
@@ -16,4 +16,4 @@ void write_apart(const CommandQueue& queue, const Array& dest, bool shares_buffe
     queue.copy(apart, dest);
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -3,7 +3,7 @@
 #include <array>
 #include <bit>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 namespace {
 
 std::size_t log2(std::size_t bytes) {
@@ -25,4 +25,4 @@ const char* value_type(DType dtype) {
     }
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

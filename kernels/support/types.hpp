@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 /// A type that only carries bits: "uchar" to "uint4", for a power of two up to 16 bytes.
 const char* word_type(std::size_t bytes);
@@ -18,4 +18,4 @@ constexpr DType real_type(DType dtype) noexcept {
     return dtype.kind == DType::Kind::complex ? DType{DType::Kind::real, dtype.size / 2} : dtype;
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 namespace {
 
 // The unit in which a GPU writes memory.
@@ -138,4 +138,4 @@ std::vector<Tiling> TransposeShape::tilings() const {
     return found;
 }
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

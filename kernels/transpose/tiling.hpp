@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace yoke::inline v1::kernels {
+namespace yoke::kernels {
 
 /// The tunable defines of transpose.kernel. A `group` of 1 stands for transpose_cpu.kernel.
 struct Tiling {
@@ -55,4 +55,4 @@ private:
     std::int64_t overlap_;           // What makes every write cover whole sectors.
 };
 
-}  // namespace yoke::inline v1::kernels
+}  // namespace yoke::kernels

@@ -11,7 +11,8 @@
 
 #include <bit>
 
-namespace yoke::inline v1 {
+namespace yoke {
+inline namespace v2 {
 namespace kernels {
 namespace {
 
@@ -114,4 +115,5 @@ TuningProblem Transpose::tuning_problem() const {
     return problem;
 }
 
-}  // namespace yoke::inline v1
+}  // namespace v2
+}  // namespace yoke
