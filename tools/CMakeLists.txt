@@ -4,7 +4,7 @@ add_library(yoke_tuning_files STATIC
     yoke/report/t4.cpp yoke/report/wording.cpp yoke/t1/arguments.cpp yoke/t1/bind.cpp yoke/t1/datum.cpp
     yoke/t1/expression.cpp yoke/t1/field.cpp yoke/t1/files.cpp yoke/t1/fill.cpp yoke/t1/formula.cpp
     yoke/t1/functions.cpp yoke/t1/geometry.cpp yoke/t1/lexer.cpp yoke/t1/number.cpp yoke/t1/operators.cpp
-    yoke/t1/parser.cpp yoke/t1/problem.cpp yoke/t1/space.cpp yoke/t1/validation.cpp)
+    yoke/t1/parser.cpp yoke/t1/problem.cpp yoke/t1/space.cpp yoke/t1/spelling.cpp yoke/t1/validation.cpp)
 target_include_directories(yoke_tuning_files PUBLIC yoke)
 target_compile_definitions(yoke_tuning_files PUBLIC YOKE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(yoke_tuning_files PUBLIC yoke::yoke fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash)

@@ -21,7 +21,10 @@ namespace {
 bool works_here(const Context& context, const TuningProblem& problem, const Config& config) {
     std::string fault;
     try {
-        fault = Rig{context, problem, false}.check(problem.prepare(config));
+        Rig rig{context, problem, false};
+        // It has won elsewhere, so if it changes nothing here, that is for want of anything to change.
+        rig.allow_idle();
+        fault = rig.check(problem.prepare(config));
     } catch (const DeviceLost&) {
         throw;
     } catch (const std::exception& error) {

@@ -74,8 +74,12 @@ std::string first_difference(const Array& actual, const Array& expected, const T
     if (type == DType{DType::Kind::complex, 8}) return compare_reals<float, 2>(got, wanted, tolerance);
     if (type == DType{DType::Kind::complex, 16}) return compare_reals<double, 2>(got, wanted, tolerance);
     if (got.empty() || std::memcmp(got.data(), wanted.data(), got.size()) == 0) return {};
-    const auto first = static_cast<std::size_t>(std::ranges::mismatch(got, wanted).in1 - got.begin());
-    return fmt::format("element {} differs", first / type.size);
+    // Any byte but 0 is true.
+    const auto agree = [&](std::byte a, std::byte b) {
+        return a == b || (type == dtype<bool> && a != std::byte{0} && b != std::byte{0});
+    };
+    const auto first = static_cast<std::size_t>(std::ranges::mismatch(got, wanted, agree).in1 - got.begin());
+    return first == got.size() ? std::string{} : fmt::format("element {} differs", first / type.size);
 }
 
 }  // namespace detail

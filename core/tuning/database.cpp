@@ -15,7 +15,7 @@ constexpr std::int64_t application_id = 0x596f6b65;  // "Yoke"
 constexpr std::int64_t format_version = 1;
 constexpr int lock_wait_milliseconds = 3000;
 
-// A trial's `stage` is 0 unless a process has it in hand; `status` is null until it has finished once.
+// Only release 1.0 writes a trial's `stage`, `host` and `process`, or leaves its `status` null.
 constexpr const char* schema = R"(
 CREATE TABLE problems (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -98,7 +98,10 @@ bool Database::has_schema() {
 
 void Database::check(int status) const {
     if (status == SQLITE_OK || status == SQLITE_DONE) return;
-    fail<Error>("cannot use the tuning store {}: {}", path_, sqlite3_errmsg(connection_.get()));
+    const std::string message =
+        fmt::format("cannot use the tuning store {}: {}", path_, sqlite3_errmsg(connection_.get()));
+    if (status == SQLITE_BUSY) throw StoreBusy{message};
+    throw Error{message};
 }
 
 int Database::run(const char* sql, std::initializer_list<Binding> values,
@@ -124,6 +127,10 @@ int Database::run(const char* sql, std::initializer_list<Binding> values,
     }
     check(status);
     return sqlite3_changes(connection_.get());
+}
+
+void Database::set_patience(std::chrono::milliseconds patience) {
+    sqlite3_busy_timeout(connection_.get(), static_cast<int>(patience.count()));
 }
 
 void Database::transaction(const std::function<void()>& body) {

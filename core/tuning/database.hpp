@@ -1,6 +1,9 @@
 // The store's SQLite file. Every failure is an Error that names the file.
 #pragma once
 
+#include <yoke/error.hpp>
+
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
@@ -15,6 +18,12 @@ struct sqlite3_stmt;
 namespace yoke {
 inline namespace v2 {
 namespace detail {
+
+/// Another process holds the store's lock. Unlike other failures, this one may pass.
+class StoreBusy : public Error {
+public:
+    using Error::Error;
+};
 
 class Row {
 public:
@@ -41,6 +50,9 @@ public:
     /// Returns how many rows it changed.
     int run(const char* sql, std::initializer_list<Binding> values = {},
             const std::function<void(const Row&)>& visit = {});
+
+    /// How long a call waits for the lock before it throws StoreBusy. At first it is 3 seconds.
+    void set_patience(std::chrono::milliseconds patience);
 
     /// All of `body`'s changes, or none.
     void transaction(const std::function<void()>& body);

@@ -1,18 +1,21 @@
 #include "tuning/journal.hpp"
 
 #include "support/log.hpp"
+#include "support/text.hpp"
 #include "tuning/winners.hpp"
 
 #include <yoke/error.hpp>
 #include <yoke/tuning_store.hpp>
 
+#include <linux/magic.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
+#include <atomic>
 #include <chrono>
-#include <csignal>
+#include <utility>
 
 namespace yoke {
 inline namespace v2 {
@@ -21,14 +24,22 @@ namespace {
 constexpr std::array<std::string_view, 6> status_names{"ok",    "compile_failed", "launch_failed",
                                                        "wrong", "crashed",        "timed_out"};
 
-std::string host_name() {
-    std::array<char, 256> name{};
-    gethostname(name.data(), name.size() - 1);
-    return name.data();
-}
+// A process that is stopped from outside says nothing of its candidate, unless that keeps happening in the same one.
+constexpr std::ptrdiff_t endings_that_show_a_hang = 3;
 
-bool is_alive(std::int64_t process) {
-    return process != getpid() && process > 0 && (kill(static_cast<pid_t>(process), 0) == 0 || errno == EPERM);
+constexpr std::chrono::milliseconds patience_for_a_trial{200};
+constexpr std::chrono::seconds patience_for_a_winner{30};
+
+/// SQLite relies on file locks, which NFS often does not honour between machines. A user who names a store has chosen.
+void warn_of_default_store_on_nfs(const std::filesystem::path& store) {
+    static std::atomic<bool> warned = false;
+    struct statfs system {};
+    if (!detail::environment("YOKE_TUNE_DB").empty() || statfs(store.parent_path().c_str(), &system) != 0) return;
+    if (system.f_type != NFS_SUPER_MAGIC || warned.exchange(true)) return;
+    detail::notify(fmt::format(
+        "the tuning store {} is on NFS, where machines that tune at once can damage it: set YOKE_TUNE_DB to a local "
+        "file on each, and merge them with `yoke db export` and `yoke db import`",
+        store.string()));
 }
 
 }  // namespace
@@ -45,94 +56,114 @@ double median(std::vector<double> values) {
 }
 
 Journal::Journal(const TuningProblem& problem, const DeviceInfo& device)
-    : space_{problem.space}, key_{key_of(problem, device)}, host_{host_name()} {
-    try {
-        store_.emplace(TuningStore{}.path(), Database::Mode::write);
-    } catch (const Error& error) {
-        log(Level::warn, "{}", error.what());
-    }
-    attempt([this](Database& store) { id_ = problem_id(store, key_); });
+    : space_{problem.space}, key_{key_of(problem, device)}, path_{TuningStore{}.path()}, mark_{path_, key_} {
+    warn_of_default_store_on_nfs(path_);
 }
 
-void Journal::attempt(const std::function<void(Database&)>& action) {
-    if (!store_) return;
+Journal::Outcome Journal::attempt(const std::function<void(Database&)>& action) {
     try {
+        if (!store_) store_.emplace(path_, Database::Mode::write);
         action(*store_);
+        return Outcome::done;
     } catch (const Error& error) {
-        log(Level::warn, "tuning goes on unrecorded: {}", error.what());
-        store_.reset();
+        if (std::exchange(last_failure_, error.what()) != error.what()) log(Level::warn, "{}", last_failure_);
+        return dynamic_cast<const StoreBusy*>(&error) != nullptr ? Outcome::busy : Outcome::failed;
     }
 }
 
-Journal::Past Journal::read() {
+Journal::Outcome Journal::write_pending() {
+    return attempt([this](Database& store) {
+        store.set_patience(patience_for_a_trial);
+        store.transaction([&] {
+            // Each time, because another process may have forgotten the problem meanwhile.
+            const std::int64_t problem = problem_id(store, key_);
+            for (const Change& change : pending_) change(store, problem);
+        });
+        pending_.clear();
+    });
+}
+
+Journal::Past Journal::read(std::optional<int> failed_process) {
     Past past;
     const auto visit = [&](const Row& row) {
         std::optional<Config> config = in_space(space_, row.text(0));
-        if (!config) return;
-        // Whether a process on another host is alive cannot be told, so its candidate gets the benefit of the doubt.
-        const auto stage = static_cast<Stage>(row.integer(1));
-        if (stage != Stage::idle && row.text(2) == host_ && !is_alive(row.integer(3))) {
-            (stage == Stage::alone ? past.alone : past.in_batch).push_back(*config);
-        }
-        const auto* const status = std::ranges::find(status_names, row.text(4));
-        if (status == status_names.end()) return;
+        const auto* const status = std::ranges::find(status_names, row.text(1));
+        if (!config || status == status_names.end()) return;
         TuningTrial trial{std::move(*config),
                           static_cast<TuningTrial::Status>(status - status_names.begin()),
-                          row.text(5),
+                          row.text(2),
                           0,
-                          decode_samples(row.text(6)),
-                          row.real(7),
-                          row.real(8),
-                          row.real(9)};
+                          decode_samples(row.text(3)),
+                          row.real(4),
+                          row.real(5),
+                          row.real(6)};
         if (!trial.samples.empty()) trial.seconds = median(trial.samples);
-        past.trials.push_back(std::move(trial));
+        // Release 1.0 stored work that it could not time as taking none.
+        if (trial.status != TuningTrial::Status::ok || trial.seconds > 0) past.trials.push_back(std::move(trial));
     };
     attempt([&](Database& store) {
         store.run(
-            "SELECT config, stage, host, process, status, message, samples, compile_seconds, check_seconds, "
-            "finished_after FROM trials WHERE problem = ?1 ORDER BY finished_after",
-            {id_}, visit);
+            "SELECT config, status, message, samples, compile_seconds, check_seconds, finished_after "
+            "FROM trials JOIN problems ON problem = id "
+            "WHERE (name, version, arguments, digest, device, platform, driver) = (?1, ?2, ?3, ?4, ?5, ?6, ?7) "
+            "ORDER BY finished_after",
+            {key_.name, key_.version, key_.arguments, key_.digest, key_.device, key_.platform, key_.driver}, visit);
     });
+    read_marks(failed_process, past);
     return past;
 }
 
-void Journal::start_afresh() {
-    attempt([this](Database& store) {
-        store.run("DELETE FROM trials WHERE problem = ?1 AND stage = 0 AND status NOT IN ('crashed', 'timed_out')",
-                  {id_});
-        store.run("UPDATE trials SET finished_after = 0 WHERE problem = ?1", {id_});
-    });
+void Journal::read_marks(std::optional<int> failed_process, Past& past) {
+    left_marks_ = find_left_marks(path_, key_);
+    for (const LeftMark& mark : left_marks_) {
+        const bool failed = mark.process == failed_process;
+        if (failed) mark.confirm_crash();
+        const bool keeps_ending_here =
+            !failed_process &&
+            std::ranges::count(left_marks_, mark.configs, &LeftMark::configs) >= endings_that_show_a_hang;
+        if (mark.configs.size() == 1 && !failed && !mark.crashed && !keeps_ending_here) continue;
+        for (const std::string& encoded : mark.configs) {
+            try {
+                if (std::optional<Config> config = in_space(space_, encoded))
+                    (mark.configs.size() == 1 ? past.culprits : past.suspects).push_back(std::move(*config));
+            } catch (const InvalidArgument& error) {
+                log(Level::warn, "{} is damaged: {}", mark.file.string(), error.what());
+            }
+        }
+    }
 }
 
-void Journal::hold(std::span<const Config> configs, Stage stage) {
-    const std::int64_t process = getpid();
-    attempt([&](Database& store) {
-        store.transaction([&] {
-            store.run("UPDATE trials SET stage = 0 WHERE problem = ?1 AND stage != 0 AND host = ?2 AND process = ?3",
-                      {id_, host_, process});
-            for (const Config& config : configs) {
-                store.run(
-                    "INSERT INTO trials (problem, config, stage, host, process) VALUES (?1, ?2, ?3, ?4, ?5) "
-                    "ON CONFLICT DO UPDATE SET stage = ?3, host = ?4, process = ?5",
-                    {id_, encode(config), static_cast<std::int64_t>(stage), host_, process});
-            }
-        });
+void Journal::start_afresh() {
+    pending_.emplace_back([](Database& store, std::int64_t problem) {
+        store.run("DELETE FROM trials WHERE problem = ?1 AND status NOT IN ('crashed', 'timed_out')", {problem});
+        store.run("UPDATE trials SET finished_after = 0 WHERE problem = ?1", {problem});
     });
+    write_pending();
 }
 
 void Journal::record(const TuningTrial& trial) {
-    attempt([&](Database& store) {
+    pending_.emplace_back([trial](Database& store, std::int64_t problem) {
         store.run(
             "REPLACE INTO trials (problem, config, status, message, samples, compile_seconds, check_seconds, "
             "finished_after) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
-            {id_, encode(trial.config), to_string(trial.status), trial.message, encode(trial.samples),
+            {problem, encode(trial.config), to_string(trial.status), trial.message, encode(trial.samples),
              trial.compile_seconds, trial.check_seconds, trial.finished_after});
     });
+    write_pending();
 }
 
-void Journal::record_winner(const Config& best, double seconds) {
+void Journal::record_winner(const Config& best, double seconds, const std::function<void()>& still_waiting) {
     const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
-    attempt([&](Database& store) { store_winner(store, {key_, encode(best), seconds, now.count()}, true); });
+    pending_.emplace_back([winner = Winner{key_, encode(best), seconds, now.count()}](Database& store, std::int64_t) {
+        store_winner(store, winner, true);
+    });
+    const auto deadline = std::chrono::steady_clock::now() + patience_for_a_winner;
+    while (write_pending() == Outcome::busy && std::chrono::steady_clock::now() < deadline) still_waiting();
+    if (!pending_.empty()) {
+        return notify(
+            fmt::format("the winner of {}, {}, is not stored: {}", key_.name, best.to_string(), last_failure_));
+    }
+    for (const LeftMark& mark : left_marks_) unlink(mark.file.c_str());
 }
 
 }  // namespace detail

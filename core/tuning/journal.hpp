@@ -3,53 +3,69 @@
 
 #include "tuning/database.hpp"
 #include "tuning/encoding.hpp"
+#include "tuning/marks.hpp"
 #include "tuning/turn.hpp"
 
 #include <yoke/autotune.hpp>
 
+#include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace yoke {
 inline namespace v2 {
 namespace detail {
 
-/// Never throws for the store's sake: after the first failure it logs why, and records nothing more.
+/// Never throws for the store's sake. What the store cannot take now is kept, and offered again with the next write.
 class Journal {
 public:
-    /// What a process is doing with a candidate. The numbers are stored.
-    enum class Stage : std::uint8_t { idle = 0, in_batch = 1, alone = 2 };
-
     struct Past {
         std::vector<TuningTrial> trials;  ///< Finished ones, in order.
-        std::vector<Config> in_batch;     ///< Were being compiled together when their process ended.
-        std::vector<Config> alone;        ///< Had their process to themselves when it ended.
+        std::vector<Config> suspects;     ///< Were being compiled together when their process ended.
+        std::vector<Config> culprits;     ///< Crashed their process, or hung it.
     };
 
     Journal(const TuningProblem& problem, const DeviceInfo& device);
 
-    [[nodiscard]] Past read();
+    /// `failed_process` is as in TuningOptions.
+    [[nodiscard]] Past read(std::optional<int> failed_process);
 
     /// Drops the trials, but for those that took their process down.
     void start_afresh();
 
     /// Notes that this process now has these candidates in hand, and no others.
-    void hold(std::span<const Config> configs, Stage stage);
+    void hold(std::span<const Config> configs) const { mark_.hold(configs); }
 
     void record(const TuningTrial& trial);
-    void record_winner(const Config& best, double seconds);
+
+    /// Waits for a busy store, calling `still_waiting` now and then. If the winner cannot be stored, it tells the user.
+    void record_winner(const Config& best, double seconds, const std::function<void()>& still_waiting);
 
 private:
-    void attempt(const std::function<void(Database&)>& action);
+    using Change = std::function<void(Database& store, std::int64_t problem)>;
+    enum class Outcome : std::uint8_t { done, busy, failed };
+
+    Outcome attempt(const std::function<void(Database&)>& action);
+    Outcome write_pending();
+    void read_marks(std::optional<int> failed_process, Past& past);
 
     const SearchSpace& space_;
     ProblemKey key_;
     TuningTurn turn_{key_};
-    std::string host_;
+    std::string path_;
+    Mark mark_;
     std::optional<Database> store_;
-    std::int64_t id_ = 0;
+    std::vector<Change> pending_;
+    std::vector<LeftMark> left_marks_;
+    std::string last_failure_;
 };
+
+/// Whether a trial ended its process, and so is not run again even afresh.
+inline bool is_banned(const TuningTrial& trial) {
+    return trial.status == TuningTrial::Status::crashed || trial.status == TuningTrial::Status::timed_out;
+}
 
 /// The middle of a list that is not empty.
 double median(std::vector<double> values);

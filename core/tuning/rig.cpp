@@ -1,13 +1,15 @@
 #include "tuning/rig.hpp"
 
+#include "array/aliasing.hpp"
 #include "backend/fail.hpp"
 #include "copy/host_copy.hpp"
-#include "runtime/context_state.hpp"
+#include "runtime/queue_state.hpp"
 #include "support/access.hpp"
 #include "support/log.hpp"
 #include "tuning/compare.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 namespace yoke {
 inline namespace v2 {
@@ -17,26 +19,56 @@ namespace {
 // NVIDIA's OpenCL reports only its first-level caches.
 constexpr std::size_t least_assumed_cache = std::size_t{64} << 20U;
 
-/// With every bit set, a real is NaN.
-Array poison_for(const CommandQueue& queue, const Array& array) {
-    const std::vector bits(array.dtype().size, std::byte{0xff});
-    const Array one{queue.context(), array.dtype(), {}};
-    one.set(queue, Array::borrow(bits.data(), array.dtype(), {}));
-    return one.broadcast_to(array.shape());
+// With every bit set, a real is NaN.
+constexpr std::byte poison_byte{0xff};
+
+/// An array of this shape and dtype whose every element has these bytes.
+Array repeated(const CommandQueue& queue, const Array& like, const std::vector<std::byte>& element) {
+    const Array one{queue.context(), like.dtype(), {}};
+    one.set(queue, Array::borrow(element.data(), like.dtype(), {}));
+    return one.broadcast_to(like.shape());
+}
+
+bool is_all(const Array& on_host, std::byte value) {
+    return std::ranges::all_of(on_host.buffer().host(), [&](std::byte byte) { return byte == value; });
+}
+
+/// A number that is not 0, and is safe even as an index.
+std::vector<std::byte> harmless_element(DType type) {
+    const bool floating = type.kind == DType::Kind::real || type.kind == DType::Kind::complex;
+    std::vector element(type.size, std::byte(floating ? 0x3c : 0));
+    if (!floating) element.front() = std::byte{1};
+    return element;
+}
+
+/// Empty if two contiguous arrays on the host have the same bytes.
+std::string first_change(const Array& now, const Array& before) {
+    const DType bits{DType::Kind::opaque, now.dtype().size};
+    return first_difference(now.reinterpret(bits), before.reinterpret(bits), {});
 }
 
 }  // namespace
 
 Rig::Rig(const Context& context, const TuningProblem& problem, bool flush_cache) : queue_{context} {
-    Access::state(context).drain();
     // A fault in earlier work must not be laid at the first candidate's door.
-    Access::state(context).health().require();
+    drain();
+    const auto overlaps = [](const Array& array) {
+        return [&array](const Array& other) { return may_overlap(array, other); };
+    };
     for (const Array& array : problem.in_place) {
-        queue_.copy(array, saved_.emplace_back(array, Array{context, array.dtype(), array.shape()}).second);
+        in_place_.push_back({array, {context, array.dtype(), array.shape()}});
+        queue_.copy(array, in_place_.back().copy);
+    }
+    for (const Array& array : problem.read_only) {
+        if (std::ranges::any_of(problem.in_place, overlaps(array)) ||
+            std::ranges::any_of(problem.outputs, overlaps(array), &TuningOutput::array)) {
+            fail("read-only array {} of {} overlaps one that is written", read_only_.size() + 1, problem.name);
+        }
+        read_only_.push_back({array, array.get(queue_)});
     }
     for (const TuningOutput& spec : problem.outputs) {
         const Array& array = spec.array;
-        Output& output = outputs_.emplace_back(Output{&spec, {array.dtype(), array.shape()}, {}, {}});
+        Output& output = outputs_.emplace_back(Output{&spec, {array.dtype(), array.shape()}});
         if (spec.expected) {
             if (spec.expected->shape() != array.shape() || spec.expected->dtype() != array.dtype()) {
                 fail("an output is {} of shape {}, but its expected values are {} of shape {}", array.dtype().name(),
@@ -44,10 +76,11 @@ Rig::Rig(const Context& context, const TuningProblem& problem, bool flush_cache)
             }
             output.reference = spec.expected->get(queue_);
         }
-        const auto is_this = [&](const Array& other) {
-            return other.buffer() == array.buffer() && other.offset() == array.offset();
-        };
-        if (std::ranges::none_of(problem.in_place, is_this)) output.poison = poison_for(queue_, array);
+        if (std::ranges::any_of(problem.in_place, overlaps(array))) {
+            output.restored = array.get(queue_);
+        } else {
+            output.poison = repeated(queue_, array, std::vector(array.dtype().size, poison_byte));
+        }
     }
     const DeviceInfo& device = context.device().info();
     if (flush_cache)
@@ -64,8 +97,18 @@ Rig::~Rig() {
     }
 }
 
+bool Rig::Output::is_as_before_the_run() const {
+    return restored ? first_change(on_host, *restored).empty() : is_all(on_host, poison_byte);
+}
+
 void Rig::restore() const {
-    for (const auto& [array, copy] : saved_) queue_.copy(copy, array);
+    for (const auto& [array, copy] : in_place_) queue_.copy(copy, array);
+}
+
+void Rig::drain() const {
+    ContextState& context = *Access::state<CommandQueue>(queue_).context();
+    context.drain();
+    context.health().require();
 }
 
 bool Rig::lacks_reference() const {
@@ -73,14 +116,41 @@ bool Rig::lacks_reference() const {
                                [](const Output& output) { return !output.reference && !output.spec->accept; });
 }
 
-std::string Rig::check(const TuningProblem::Work& work) {
-    for (const Output& output : outputs_) {
-        if (output.poison) queue_.copy(*output.poison, output.spec->array);
+std::optional<double> Rig::run(const TuningProblem::Work& work) {
+    const std::size_t untimed_before = untimed_commands_of_this_thread;
+    queue_.start();
+    try {
+        work(queue_);
+    } catch (const DeviceLost&) {
+        throw;
+    } catch (...) {
+        static_cast<void>(queue_.stop());
+        if (untimed_commands_of_this_thread != untimed_before) drain();
+        throw;
     }
-    restore();
-    work(queue_);
-    queue_.finish();
+    const double seconds = queue_.stop();
+    // No time at all means that the work is on another thread's queue, if anywhere.
+    if (seconds > 0 && untimed_commands_of_this_thread == untimed_before &&
+        !Access::state<CommandQueue>(queue_).shared_natively()) {
+        return seconds;
+    }
+    drain();
+    return std::nullopt;
+}
 
+std::string Rig::find_and_mend_damaged_input() const {
+    std::string fault;
+    for (std::size_t i = 0; i < read_only_.size(); ++i) {
+        const auto& [array, copy] = read_only_[i];
+        const std::string change = first_change(array.get(queue_), copy);
+        if (change.empty()) continue;
+        array.set(queue_, copy);
+        if (fault.empty()) fault = fmt::format("it writes to read-only array {}: {}", i + 1, change);
+    }
+    return fault;
+}
+
+std::string Rig::find_wrong_output() const {
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
         const Output& output = outputs_[i];
         output.spec->array.get(queue_, output.on_host);
@@ -90,18 +160,71 @@ std::string Rig::check(const TuningProblem::Work& work) {
         if (fault.empty() && output.spec->accept && !output.spec->accept(output.on_host)) fault = "it was not accepted";
         if (!fault.empty()) return fmt::format("output {}: {}", i + 1, fault);
     }
+    return {};
+}
+
+/// Outputs that a run left as they were may have been overwritten with the same values, such as zeros with zeros.
+bool Rig::changes_other_contents(const TuningProblem::Work& work) {
+    restore();
+    for (const Output& output : outputs_) {
+        const Array& array = output.spec->array;
+        if (is_all(output.on_host, std::byte{0})) {
+            queue_.copy(repeated(queue_, array, harmless_element(array.dtype())), array);
+        } else {
+            array.zero(queue_);
+        }
+    }
+    std::vector<Array> before;
+    for (const Output& output : outputs_) before.push_back(output.spec->array.get(queue_));
+    run(work);
+    for (std::size_t i = 0; i < outputs_.size(); ++i) {
+        if (!first_change(outputs_[i].spec->array.get(queue_), before[i]).empty()) return true;
+    }
+    return false;
+}
+
+std::string Rig::check(const TuningProblem::Work& work) {
+    for (const Output& output : outputs_) {
+        if (output.poison) queue_.copy(*output.poison, output.spec->array);
+    }
+    restore();
+    // The work may start on another queue.
+    queue_.finish();
+    std::optional<double> device_time;
+    try {
+        device_time = run(work);
+    } catch (const std::exception&) {
+        if (!Access::state<CommandQueue>(queue_).context()->health().lost())
+            static_cast<void>(find_and_mend_damaged_input());
+        throw;
+    }
+
+    if (std::string fault = find_and_mend_damaged_input(); !fault.empty()) return fault;
+    if (std::string fault = find_wrong_output(); !fault.empty()) return fault;
+    if (!idle_allowed_ && !outputs_.empty() && std::ranges::all_of(outputs_, &Output::is_as_before_the_run) &&
+        !changes_other_contents(work)) {
+        return std::string{idle_fault};
+    }
     for (Output& output : outputs_) {
         if (!output.reference && !output.spec->accept) output.reference = contiguous_copy(output.on_host);
     }
+    by_wall_clock_ = by_wall_clock_ || !device_time;
     return {};
 }
 
 double Rig::time(const TuningProblem::Work& work) {
     restore();
     if (cache_filler_) queue_.zero(*cache_filler_);
-    queue_.start();
+    if (!by_wall_clock_) {
+        if (const std::optional<double> seconds = run(work)) return *seconds;
+        by_wall_clock_ = true;
+        return time(work);
+    }
+    drain();
+    const auto start = std::chrono::steady_clock::now();
     work(queue_);
-    return queue_.stop();
+    drain();
+    return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
 }
 
 }  // namespace detail

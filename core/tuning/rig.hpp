@@ -6,15 +6,20 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace yoke {
 inline namespace v2 {
 namespace detail {
 
+/// What `Rig::check` says of a candidate that leaves its outputs as they were, whatever they held.
+inline constexpr std::string_view idle_fault = "it changes none of its outputs";
+
 class Rig {
 public:
-    /// Waits for all the context's queues, and saves the in-place arrays. Throws InvalidArgument for a bad output.
+    /// Waits for all the context's queues, and saves the in-place and read-only arrays.
+    /// Throws InvalidArgument for a bad output.
     Rig(const Context& context, const TuningProblem& problem, bool flush_cache);
 
     /// Restores the in-place arrays.
@@ -26,26 +31,49 @@ public:
     /// Where there is no reference, the first outputs that pass become one.
     [[nodiscard]] std::string check(const TuningProblem::Work& work);
 
-    /// The device time of one run.
+    /// The time of one run: on the device, or by the wall clock once any candidate's work has needed that.
     [[nodiscard]] double time(const TuningProblem::Work& work);
 
     /// Whether some output is still waiting for a candidate to give it its reference.
     [[nodiscard]] bool lacks_reference() const;
 
+    /// For a problem whose data leaves every candidate with nothing to change.
+    void allow_idle() noexcept { idle_allowed_ = true; }
+    [[nodiscard]] bool idle_allowed() const noexcept { return idle_allowed_; }
+
 private:
     struct Output {
         const TuningOutput* spec = nullptr;
         Array on_host;
-        std::optional<Array> reference;
-        std::optional<Array> poison;  // Empty for an array that is restored instead.
+        std::optional<Array> reference{};
+        std::optional<Array> poison{};    // For an array that is only written.
+        std::optional<Array> restored{};  // For any other, what it holds before each run, on the host.
+
+        [[nodiscard]] bool is_as_before_the_run() const;
+    };
+
+    struct Saved {
+        Array array;
+        Array copy;
     };
 
     void restore() const;
 
+    /// Runs the work and waits for it. Returns its device time, or nothing if the tuning queue did not see all of it.
+    std::optional<double> run(const TuningProblem::Work& work);
+
+    void drain() const;
+    [[nodiscard]] std::string find_and_mend_damaged_input() const;
+    [[nodiscard]] std::string find_wrong_output() const;
+    [[nodiscard]] bool changes_other_contents(const TuningProblem::Work& work);
+
     TuningQueue queue_;
-    std::vector<std::pair<Array, Array>> saved_;  // Each in-place array, and its copy.
+    std::vector<Saved> in_place_;   // The copies are on the device.
+    std::vector<Saved> read_only_;  // These are on the host.
     std::vector<Output> outputs_;
     std::optional<Buffer> cache_filler_;
+    bool idle_allowed_ = false;
+    bool by_wall_clock_ = false;
 };
 
 }  // namespace detail

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <future>
 #include <numeric>
 #include <thread>
@@ -84,10 +85,6 @@ public:
           threads_{options.threads > 0 ? static_cast<std::size_t>(options.threads)
                                        : std::max(std::thread::hardware_concurrency(), 1U)} {}
 
-    ~Tuner() { journal_.hold({}, Journal::Stage::idle); }
-    Tuner(const Tuner&) = delete;
-    Tuner& operator=(const Tuner&) = delete;
-
     TuningResult run() {
         HostSlice slice{"tuning", "tune " + problem_.name};
         resume();
@@ -97,7 +94,8 @@ public:
             try_batch(batch);
         }
         TuningResult result = final_round();
-        journal_.record_winner(result.best, result.seconds);
+        warn_if_most_were_idle();
+        journal_.record_winner(result.best, result.seconds, [&] { report(Stage::final_round, result.best); });
         log(Level::info, "tuned {}: {}", problem_.name, result.best.to_string());
         slice.note("best", result.best.to_string());
         slice.note("trials", trials_.size());
@@ -131,11 +129,7 @@ private:
         TuningTrial trial = candidate.trial;
         const auto old = std::ranges::find(trials_, trial.config, &TuningTrial::config);
         trial.finished_after = old != trials_.end() ? old->finished_after : elapsed();
-        if (candidate.short_of_memory) {
-            journal_.hold({}, Journal::Stage::idle);
-        } else {
-            journal_.record(trial);
-        }
+        if (!candidate.short_of_memory) journal_.record(trial);
         if (old != trials_.end()) {
             *old = trial;
         } else {
@@ -145,15 +139,19 @@ private:
     }
 
     void resume() {
-        if (options_.afresh) journal_.start_afresh();
-        Journal::Past past = journal_.read();
+        Journal::Past past = journal_.read(options_.failed_process);
         trials_ = std::move(past.trials);
+        if (options_.afresh) {
+            journal_.start_afresh();
+            std::erase_if(trials_, std::not_fn(is_banned));
+            for (TuningTrial& trial : trials_) trial.finished_after = 0;
+        }
         if (!trials_.empty()) earlier_seconds_ = trials_.back().finished_after;
         for (const TuningTrial& trial : trials_) tell(trial);
-        // Taking them over clears their marks, so that nothing is blamed twice.
-        journal_.hold(past.alone, Journal::Stage::idle);
-        if (const std::optional<TuningTrial>& verdict = options_.if_interrupted) {
-            for (const Config& config : past.alone) keep({{config, verdict->status, verdict->message}});
+        for (const Config& config : past.culprits) {
+            const auto known = std::ranges::find(trials_, config, &TuningTrial::config);
+            if (options_.if_interrupted && (known == trials_.end() || !is_banned(*known)))
+                keep({{config, options_.if_interrupted->status, options_.if_interrupted->message}});
         }
 
         if (problem_.default_config && !was_tried(*problem_.default_config)) try_batch({*problem_.default_config});
@@ -162,7 +160,7 @@ private:
             if (trials_[i].status == Status::ok) revive(trials_[i], Stage::running);
         }
         // One at a time, so that if one of them crashes the compiler it is known which.
-        for (const Config& config : past.in_batch) {
+        for (const Config& config : past.suspects) {
             if (!was_tried(config) && spent() < 1) try_batch({config});
         }
     }
@@ -197,7 +195,7 @@ private:
     }
 
     void try_batch(const std::vector<Config>& batch) {
-        journal_.hold(batch, batch.size() == 1 ? Journal::Stage::alone : Journal::Stage::in_batch);
+        journal_.hold(batch);
         report(Stage::compiling, batch.front());
         std::vector<Candidate> candidates(batch.size());
         std::atomic<std::size_t> next = 0;
@@ -209,6 +207,7 @@ private:
             helpers.push_back(std::async(std::launch::async, compile_some));
         compile_some();
         for (std::future<void>& helper : helpers) helper.get();
+        journal_.hold({});
 
         for (Candidate& candidate : candidates) {
             if (&candidate != candidates.data() && spent() >= 1) break;
@@ -225,7 +224,7 @@ private:
     /// Does something with a candidate, on record first, so that whatever goes wrong is laid at its door.
     void on_device(Candidate& candidate, Stage stage, const std::function<void()>& action) {
         const Config& config = candidate.trial.config;
-        journal_.hold({&config, 1}, Journal::Stage::alone);
+        journal_.hold({&config, 1});
         report(stage, config);
         HostSlice slice{"trial", config.to_string()};
         try {
@@ -238,6 +237,7 @@ private:
         } catch (const std::exception& error) {
             candidate.reject(Status::launch_failed, error);
         }
+        journal_.hold({});
         slice.note("status", to_string(candidate.trial.status));
     }
 
@@ -266,12 +266,38 @@ private:
     /// Compiles and checks a finished trial again. If it fails this time, that is its new verdict.
     Candidate revive(const TuningTrial& trial, Stage stage) {
         Candidate candidate{trial};
-        on_device(candidate, stage, [&] {
-            candidate.work = problem_.prepare(trial.config);
-            check(candidate);
-        });
+        on_device(candidate, Stage::compiling, [&] { candidate.work = problem_.prepare(trial.config); });
+        if (candidate.ok()) on_device(candidate, stage, [&] { check(candidate); });
         if (!candidate.ok()) keep(candidate);
         return candidate;
+    }
+
+    [[nodiscard]] std::ptrdiff_t count_working() const {
+        return std::ranges::count(trials_, Status::ok, &TuningTrial::status);
+    }
+
+    /// If no candidate changes anything, that is the data's doing, as when zeros are added. They are timed after all.
+    void admit_idle_candidates() {
+        std::vector<Config> idle;
+        for (const TuningTrial& trial : trials_) {
+            if (trial.message == idle_fault) idle.push_back(trial.config);
+        }
+        rig_.allow_idle();
+        for (const Config& config : idle) {
+            // Running out of time still leaves a winner.
+            if (count_working() != 0 && options_.search.seconds && elapsed() > *options_.search.seconds) break;
+            try_batch({config});
+        }
+    }
+
+    /// With no reference, idle candidates and busy ones cannot be told right from wrong. The busy ones are preferred.
+    void warn_if_most_were_idle() const {
+        const auto idle = std::ranges::count(trials_, idle_fault, &TuningTrial::message);
+        if (idle <= count_working() || rig_.idle_allowed() || weakest_check() == TuningResult::Check::reference) return;
+        notify(
+            fmt::format("{} candidates of {} change none of their outputs, and only {} do: if there is nothing to "
+                        "change in this data, the winner is wrong, so give other data or the expected values",
+                        idle, problem_.name, count_working()));
     }
 
     [[nodiscard]] std::vector<TuningTrial> leaders() {
@@ -296,7 +322,7 @@ private:
             for (Candidate& finalist : finalists) {
                 if (!finalist.ok()) continue;
                 on_device(finalist, Stage::final_round, [&] {
-                    // Writing the record left the device idle, so the first run only wakes it.
+                    // The device has been idle, so the first run only wakes it.
                     static_cast<void>(rig_.time(finalist.work));
                     finalist.trial.samples.push_back(rig_.time(finalist.work));
                 });
@@ -308,6 +334,7 @@ private:
     TuningResult final_round() {
         std::vector<Candidate> finalists;
         while (finalists.empty()) {
+            if (count_working() == 0) admit_idle_candidates();
             for (const TuningTrial& trial : leaders()) finalists.push_back(revive(trial, Stage::final_round));
             time_in_turns(finalists);
             std::erase_if(finalists, [](const Candidate& finalist) { return !finalist.ok(); });
@@ -322,6 +349,7 @@ private:
         if (problem_.outputs.empty()) return Check::unchecked;
         const auto has_reference = [](const TuningOutput& output) { return output.expected || output.accept; };
         if (std::ranges::all_of(problem_.outputs, has_reference)) return Check::reference;
+        if (rig_.idle_allowed()) return Check::unchecked;
         const auto first_working = std::ranges::find(trials_, Status::ok, &TuningTrial::status);
         return first_working->config == problem_.default_config ? Check::default_config : Check::first_working;
     }

@@ -2,6 +2,7 @@
 
 #include "support/file.hpp"
 #include "support/text.hpp"
+#include "tuning/marks.hpp"
 #include "tuning/winners.hpp"
 
 namespace yoke {
@@ -54,6 +55,7 @@ std::size_t TuningStore::import_text(std::string_view text) const {
 }
 
 std::size_t TuningStore::forget(std::string_view name) const {
+    remove_left_marks(path_, name);
     return static_cast<std::size_t>(
         Database{path_, Database::Mode::write}.run("DELETE FROM problems WHERE name = ?1", {std::string{name}}));
 }

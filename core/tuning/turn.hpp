@@ -7,7 +7,7 @@ inline namespace v2 {
 namespace detail {
 
 /// Waits until no other thread of this process is tuning the same problem for the same kind of device.
-/// The store tells only processes apart, so a second thread would take the first one's candidate for a crashed one.
+/// The second then finds the first one's trials in the store, rather than disturbing their timing.
 class TuningTurn {
 public:
     explicit TuningTurn(ProblemKey key);

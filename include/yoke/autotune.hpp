@@ -27,7 +27,7 @@ struct Tolerance {
 };
 
 /// An array that candidates write. With neither `expected` nor `accept`, it is compared with what the default
-/// configuration writes, or else the first that works.
+/// configuration writes, or else the first that works. A candidate that changes no output does not work.
 struct TuningOutput {
     Array array;
     std::optional<Array> expected{};                     ///< In host memory.
@@ -37,7 +37,7 @@ struct TuningOutput {
 
 /// Some device work, the ways to configure it, and how to tell that a way is right.
 struct YOKE_API TuningProblem {
-    /// Enqueues one run of a candidate.
+    /// Enqueues one run of a candidate. If it uses other queues too, or native calls, it is timed by the wall clock.
     using Work = std::function<void(CommandQueue&)>;
 
     std::string name{};
@@ -56,6 +56,9 @@ struct YOKE_API TuningProblem {
 
     /// Arrays that the work both reads and writes. They are restored before each run, and at the end.
     std::vector<Array> in_place{};
+
+    /// Arrays that the work must leave as they are. A candidate that changes one is wrong, and the array is restored.
+    std::vector<Array> read_only{};
 
     /// Adds an output that must come out as these values, which are copied. Throws InvalidArgument.
     template <typename T>
@@ -111,12 +114,15 @@ struct TuningOptions {
     int threads = 0;           ///< For `prepare`. By default one for each core.
     bool afresh = false;       ///< Runs stored trials again, but for those that crashed or timed out.
 
-    /// The status and message for a candidate that an earlier process was running when it ended. If empty, it runs
-    /// again.
+    /// The status and message for a candidate that took an earlier process down: that one crashed while it ran, or it
+    /// is the third to have been stopped there, as for a hang. If empty, the candidate runs again.
     std::optional<TuningTrial> if_interrupted =
         TuningTrial{.status = TuningTrial::Status::crashed, .message = "its process ended"};
 
     std::function<void(const TuningProgress&)> on_progress{};  ///< Called on the tuning thread.
+
+    /// For a supervisor: the ID of a process that it saw crash or hang, whose candidate gets `if_interrupted` at once.
+    std::optional<int> failed_process{};
 };
 
 /// The stored winner, if there is one; otherwise it tunes, waiting for all the context's queues, and stores the winner.

@@ -19,6 +19,8 @@ struct TuneOptions {
     double time_limit = 30;
     bool flush_cache = false;
     bool afresh = false;
+    std::optional<double> tolerance;
+    bool no_check = false;
     std::string output;
     std::string report;
 
@@ -28,7 +30,8 @@ struct TuneOptions {
     std::string dtype;
 
     bool worker = false;
-    std::string last_death;  ///< How the worker before this one ended, if there was one.
+    std::string last_death;             ///< How the worker before this one ended, if there was one.
+    std::optional<int> failed_process;  ///< That worker, if its candidate is to blame.
     bool timed_out = false;
 };
 

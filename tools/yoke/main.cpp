@@ -33,6 +33,14 @@ void add_search_options(CLI::App& command, TuneOptions& options) {
     command.add_flag("--flush-cache", options.flush_cache, "Empty the device's cache before each run");
     command.add_flag("--afresh", options.afresh,
                      "Run stored trials again, but for those that crashed or timed out (see db forget)");
+    CLI::Option* tolerance =
+        optional("--tolerance", options.tolerance,
+                 "The error that a real output may have, as T + T * |expected|; it replaces the file's own")
+            ->type_name("T")
+            ->check(CLI::Range{0.0, 1e15, "0 or more"});
+    command.add_flag("--no-check", options.no_check, "Time every candidate that runs, whatever it writes")
+        ->excludes(tolerance);
+    optional("--failed-process", options.failed_process, "")->group("");
 }
 
 void add_tune(CLI::App& app, int& status, const std::vector<std::string>& words) {

@@ -61,6 +61,8 @@ ElementType read_type(const Field& argument, Language language) {
     const Field type_size = argument["TypeSize"];
     if (!type_size && !type.is_custom) return type;
     const std::int64_t bytes = type_size.whole();
+    // BAT writes 1 on a built-in type, to mean one of it.
+    if (bytes == 1 && !type.is_custom) return type;
     if (bytes < static_cast<std::int64_t>(type.bytes()) || bytes > max_type_size ||
         static_cast<std::size_t>(bytes) % type.lane.size != 0) {
         type_size.reject(fmt::format("{} bytes do not suit the type {}", bytes, argument["Type"].text()));

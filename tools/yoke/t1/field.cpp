@@ -2,6 +2,7 @@
 
 #include "t1/fail.hpp"
 #include "t1/files.hpp"
+#include "t1/spelling.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -36,13 +37,13 @@ bool same_letters(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-Field::Field(std::shared_ptr<const Json> json, std::shared_ptr<StepBudget> budget, std::string file, std::string key)
-    : json_{std::move(json)}, budget_{std::move(budget)}, file_{std::move(file)}, key_{std::move(key)} {}
+Field::Field(std::shared_ptr<const Json> json, std::shared_ptr<Document> document, std::string key)
+    : json_{std::move(json)}, document_{std::move(document)}, key_{std::move(key)} {}
 
-Field Field::load(const std::string& path) {
+Field Field::load(const std::string& path, const Warn& warn) {
     const std::string text = read_file(path, max_problem_bytes);
-    Field top{std::make_shared<Json>(located(path, [&] { return parse_json(text); })), std::make_shared<StepBudget>(),
-              path, ""};
+    Field top{std::make_shared<Json>(located(path, [&] { return parse_json(text); })),
+              std::make_shared<Document>(Document{path, warn}), ""};
     if (!top.json().is_object()) top.reject("a problem file must hold one JSON object");
     if (!nests_within(top.json(), max_json_nesting)) {
         top.reject(fmt::format("JSON may nest at most {} deep", max_json_nesting));
@@ -55,7 +56,7 @@ bool Field::is_array() const noexcept {
 }
 
 std::string Field::place() const {
-    return key_.empty() ? file_ : fmt::format("{}: {}", file_, key_);
+    return key_.empty() ? file() : fmt::format("{}: {}", file(), key_);
 }
 
 void Field::reject(std::string_view cause) const {
@@ -63,7 +64,7 @@ void Field::reject(std::string_view cause) const {
 }
 
 Field Field::child(const Json* json, std::string key) const {
-    return {{json_, json == nullptr || json->is_null() ? nullptr : json}, budget_, file_, std::move(key)};
+    return {{json_, json == nullptr || json->is_null() ? nullptr : json}, document_, std::move(key)};
 }
 
 const Json& Field::json() const {
@@ -73,6 +74,14 @@ const Json& Field::json() const {
 
 Field Field::operator[](const std::string& key) const {
     if (*this && !json_->is_object()) reject(fmt::format("must be an object, not a JSON {}", json_->type_name()));
+    if (*this && document_->warn) {
+        for (const auto& member : json_->items()) {
+            if (!is_misspelling(member.key(), key)) continue;
+            const std::string warning =
+                fmt::format("{}: the key '{}' is ignored; is '{}' meant?", place(), member.key(), key);
+            if (document_->warnings.insert(warning).second) document_->warn(warning);
+        }
+    }
     return child(*this && json_->contains(key) ? &json_->at(key) : nullptr, key_.empty() ? key : key_ + "." + key);
 }
 
@@ -116,7 +125,7 @@ Datum Field::literal() const {
 Formula Field::formula() const {
     const Datum given = literal();
     return {located(place(), [&] { return Expression{given.is_text() ? given.text() : given.to_string()}; }), place(),
-            budget_};
+            document_->budget};
 }
 
 double Field::real() const {

@@ -23,19 +23,23 @@ bool is_file(const fs::path& path) {
 }
 
 /// It does not preprocess: a header too many only means that an edit to it makes the tuning start afresh.
-void add_headers(std::string_view source, const std::array<fs::path, 2>& folders, std::set<fs::path>& seen,
-                 std::string& hashes) {
-    constexpr std::string_view directive = "include";
-    for (auto at = source.find(directive); at != std::string_view::npos; at = source.find(directive, at + 1)) {
-        const std::size_t open = source.find_first_not_of(" \t", at + directive.size());
-        if (open == std::string_view::npos || source[open] != '"') continue;
-        const std::string_view name = source.substr(open + 1, source.find_first_of("\"\n", open + 1) - open - 1);
-        for (const fs::path& folder : folders) {
-            const fs::path header = folder / name;
-            if (!is_file(header) || !seen.insert(fs::canonical(header)).second) continue;
-            const std::string text = read_file(header, max_kernel_bytes);
-            hashes += hash(text);
-            add_headers(text, {header.parent_path(), folders.back()}, seen, hashes);
+void add_named_files(std::string_view text, const fs::path& beside, const std::vector<fs::path>& folders,
+                     std::set<fs::path>& seen, std::string& hashes) {
+    constexpr std::size_t longest_name = 255;
+    std::vector<fs::path> places{beside};
+    places.insert(places.end(), folders.begin(), folders.end());
+    for (auto open = text.find_first_of("\"<"); open != std::string_view::npos;
+         open = text.find_first_of("\"<", open + 1)) {
+        const std::string_view rest = text.substr(open + 1, longest_name);
+        const std::size_t close = rest.find_first_of(text[open] == '"' ? "\"\n" : ">\n");
+        if (close == std::string_view::npos || rest[close] == '\n') continue;
+        for (const fs::path& place : places) {
+            const fs::path header = place / rest.substr(0, close);
+            if (!is_file(header) || fs::file_size(header) > max_kernel_bytes) continue;
+            if (!seen.insert(fs::canonical(header)).second) continue;
+            const std::string contents = read_file(header, max_kernel_bytes);
+            hashes += hash(contents);
+            add_named_files(contents, header.parent_path(), folders, seen, hashes);
         }
     }
 }
@@ -64,10 +68,10 @@ fs::path find_file(const fs::path& problem_file, std::string name) {
     fail("there is no file '{}' in {}, the folder above it, or the working directory", name, folder.string());
 }
 
-std::string hash_headers(std::string_view source, const fs::path& folder) {
+std::string hash_named_files(std::string_view text, const std::vector<fs::path>& folders) {
     std::set<fs::path> seen;
     std::string hashes;
-    add_headers(source, {folder, folder}, seen, hashes);
+    add_named_files(text, folders.front(), folders, seen, hashes);
     return hash(hashes);
 }
 

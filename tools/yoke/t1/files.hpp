@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace yoke::tool::t1 {
 
@@ -14,8 +15,8 @@ std::string read_file(const std::filesystem::path& path, std::size_t most_bytes)
 /// Looks beside the problem file, then one folder up, then in the working directory. Throws InvalidArgument.
 std::filesystem::path find_file(const std::filesystem::path& problem_file, std::string name);
 
-/// A hash of the headers in `folder` that `source` includes in quotes, directly or not.
-std::string hash_headers(std::string_view source, const std::filesystem::path& folder);
+/// A hash of the files that the text names in quotes or angle brackets, and of those that they name.
+std::string hash_named_files(std::string_view text, const std::vector<std::filesystem::path>& folders);
 
 std::string hash(std::string_view bytes);
 

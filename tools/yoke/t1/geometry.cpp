@@ -48,7 +48,7 @@ Geometry read_with_problem_size(const Field& kernel, const Scope& sample) {
 
 std::int64_t global_size(const Geometry::Axis& axis, Unit unit, std::int64_t local, const Scope& scope) {
     std::int64_t count = axis.extent.size(scope, 1);
-    if (unit == Unit::work_items) return count;
+    if (unit == Unit::work_items) count = (count - 1) / local + 1;
     // Rounding up after each divisor gives the same as dividing by their product, which could overflow.
     for (const Formula& divisor : axis.divisors) count = (count - 1) / divisor.size(scope, 1) + 1;
     if (__builtin_mul_overflow(count, local, &count)) fail("{}: the launch is too large", axis.extent.place);

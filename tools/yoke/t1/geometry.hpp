@@ -13,7 +13,8 @@
 namespace yoke::tool::t1 {
 
 struct Geometry {
-    /// What an axis's `extent` counts. A `problem` is split among work-groups by the divisors.
+    /// What an axis's `extent` counts. Work-items are rounded up to whole work-groups, and a `problem` is split among
+    /// work-groups by the divisors.
     enum class Unit : std::uint8_t { work_items, work_groups, problem };
 
     struct Axis {

@@ -6,6 +6,7 @@
 #include "t1/space.hpp"
 
 #include <array>
+#include <utility>
 
 namespace yoke::tool::t1 {
 namespace {
@@ -34,6 +35,25 @@ void read_source(const Field& kernel_file, Problem& problem) {
     });
 }
 
+/// An option or a parameter may name a header, and an option may add a folder.
+std::string hash_headers(const Problem& problem) {
+    std::vector<std::filesystem::path> folders{problem.kernel_file.parent_path()};
+    std::string text = problem.source;
+    std::string previous;
+    for (const std::string& option : problem.compiler_options) {
+        text += '\n' + option;
+        if (option.starts_with("-I") && option.size() > 2)
+            folders.emplace_back(option.substr(option[2] == ' ' ? 3 : 2));
+        if (std::exchange(previous, option) == "-I") folders.emplace_back(option);
+    }
+    for (const auto& [name, values] : problem.space.parameters()) {
+        for (const Value& value : values) {
+            if (const auto* const named = std::get_if<std::string>(&value.variant())) text += '\n' + *named;
+        }
+    }
+    return hash_named_files(text, folders);
+}
+
 void read_kernel(const Field& kernel, Problem& problem) {
     constexpr std::array languages{Language::cuda, Language::opencl, Language::portable};
     problem.language = languages.at(kernel["Language"].choice({"CUDA", "OpenCL", "Yoke"}));
@@ -51,17 +71,17 @@ void read_kernel(const Field& kernel, Problem& problem) {
     problem.references = read_references(kernel, problem.arguments, scopes);
 
     read_source(kernel["KernelFile"], problem);
-    problem.fingerprint = hash(kernel.canonical() + hash_headers(problem.source, problem.kernel_file.parent_path()));
+    problem.fingerprint = hash(kernel.canonical() + hash_headers(problem));
 }
 
 }  // namespace
 
-SearchSpace load_space(const std::string& path) {
-    return read_space(Field::load(path));
+SearchSpace load_space(const std::string& path, const Warn& warn) {
+    return read_space(Field::load(path, warn));
 }
 
-Problem load_problem(const std::string& path) {
-    const Field top = Field::load(path);
+Problem load_problem(const std::string& path, const Warn& warn) {
+    const Field top = Field::load(path, warn);
     Problem problem{.space = read_space(top)};
     problem.default_config = read_default_config(top, problem.space);
     read_kernel(top["KernelSpecification"].required(), problem);

@@ -35,9 +35,9 @@ struct Problem {
 };
 
 /// Reads only the parameters and the conditions. Throws an Error that gives the file, the key and the cause.
-SearchSpace load_space(const std::string& path);
+SearchSpace load_space(const std::string& path, const Warn& warn = {});
 
 /// Reads everything, with the kernel's source. Throws as `load_space` does.
-Problem load_problem(const std::string& path);
+Problem load_problem(const std::string& path, const Warn& warn = {});
 
 }  // namespace yoke::tool::t1

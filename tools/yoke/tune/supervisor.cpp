@@ -12,7 +12,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
@@ -30,6 +32,7 @@ constexpr double compile_allowance = 10;
 constexpr int most_fruitless_deaths = 20;
 
 struct Ending {
+    pid_t process = 0;
     int status = 0;  // As waitpid gives it.
     bool timed_out = false;
     std::optional<Step> last_step{};
@@ -47,6 +50,17 @@ std::vector<std::string> with_own_trace(std::vector<std::string> settings) {
     return settings;
 }
 
+/// Returns false after so many seconds of silence. They are counted in short steps, so that however long the command is
+/// suspended, by Ctrl-Z or a scheduler, that counts as one step.
+bool await_input(int descriptor, double seconds) {
+    constexpr int step_milliseconds = 50;
+    pollfd watch{descriptor, POLLIN, 0};
+    for (std::int64_t waited = 0; static_cast<double>(waited) < seconds * 1000; waited += step_milliseconds) {
+        if (poll(&watch, 1, step_milliseconds) > 0) return true;
+    }
+    return false;
+}
+
 class Supervisor {
 public:
     explicit Supervisor(double time_limit) : time_limit_{time_limit} {}
@@ -57,7 +71,7 @@ public:
             throw Error{"cannot talk to a worker"};
         const pid_t worker = start_self(arguments, with_own_trace(settings), ends[1], heartbeat_descriptor);
         close(ends[1]);
-        Ending ending;
+        Ending ending{worker};
         listen(ends[0], ending);
         if (ending.timed_out) kill(worker, SIGKILL);
         waitpid(worker, &ending.status, 0);
@@ -70,10 +84,7 @@ private:
         std::string text;
         while (ending.last_step != Step::done) {
             const double limit = time_limit_ * (ending.last_step == Step::compiling ? compile_allowance : 1);
-            pollfd watch{descriptor, POLLIN, 0};
-            const int ready = poll(&watch, 1, ending.last_step ? static_cast<int>(std::min(limit * 1000, 2e9)) : -1);
-            if (ready < 0) continue;
-            ending.timed_out = ready == 0;
+            ending.timed_out = !await_input(descriptor, ending.last_step ? limit : HUGE_VAL);
             std::array<char, 4096> chunk{};
             const ssize_t count = ending.timed_out ? 0 : read(descriptor, chunk.data(), chunk.size());
             if (count <= 0) return;
@@ -109,6 +120,8 @@ bool store_is_writable() {
         store.forget("");
         return true;
     } catch (const Error& error) {
+        // A store that is only busy takes them later.
+        if (std::string_view{error.what()}.ends_with("is locked")) return true;
         fmt::print(stderr, "yoke: {}\nyoke: this run will not be kept\n", error.what());
         return false;
     }
@@ -118,6 +131,12 @@ std::string describe(const Ending& ending, double time_limit) {
     if (ending.timed_out) return fmt::format("it took longer than the limit of {} s", time_limit);
     if (WIFSIGNALED(ending.status)) return fmt::format("its process died: {}", strsignal(WTERMSIG(ending.status)));
     return fmt::format("its process ended with status {}", WEXITSTATUS(ending.status));
+}
+
+/// As by `kill`, or by Linux when memory runs out, which may or may not be the candidate's doing.
+bool was_stopped_from_outside(const Ending& ending) {
+    constexpr std::array signals{SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGQUIT};
+    return !ending.timed_out && WIFSIGNALED(ending.status) && std::ranges::count(signals, WTERMSIG(ending.status)) != 0;
 }
 
 /// One that fails does not stop the others.
@@ -135,7 +154,7 @@ int tune_each_builtin(TuneOptions options, std::vector<std::string> command_line
 
 int run_tune(const TuneOptions& options, const std::vector<std::string>& command_line) {
     if (options.count) {
-        fmt::print("{}\n", t1::load_space(options.problem).count());
+        fmt::print("{}\n", t1::load_space(options.problem, print_warning).count());
         return 0;
     }
     if (options.builtin == "all") return tune_each_builtin(options, command_line);
@@ -156,10 +175,13 @@ int run_tune(const TuneOptions& options, const std::vector<std::string>& command
         const bool reported = WIFEXITED(ending.status) && WEXITSTATUS(ending.status) != device_lost_status;
         if (!in_a_candidate && reported) return WEXITSTATUS(ending.status);
         const std::string cause = describe(ending, options.time_limit);
+        const bool ended_here_before = !last_death.empty() && ending.trials == trials;
         fruitless = ending.trials > trials ? 0 : fruitless + 1;
         trials = ending.trials;
         if (!in_a_candidate || fruitless == most_fruitless_deaths) throw Error{"the worker cannot go on: " + cause};
         last_death = {"--last-death", cause};
+        if (!was_stopped_from_outside(ending) || ended_here_before)
+            last_death.insert(last_death.end(), {"--failed-process", std::to_string(ending.process)});
         if (ending.timed_out) last_death.emplace_back("--timed-out");
     }
 }

@@ -54,18 +54,23 @@ void print_summary(const TuningReport& report) {
 }
 
 int tune_problem_file(const TuneOptions& options) {
-    const t1::Problem file = t1::load_problem(options.problem);
+    const t1::Problem file =
+        t1::load_problem(options.problem, options.last_death.empty() ? t1::Warn{print_warning} : t1::Warn{});
     const Context context{default_device([&](const DeviceInfo& device) {
         return file.language == Language::portable ||
                device.backend == (file.language == Language::cuda ? "cuda" : "opencl");
     })};
-    run_tuning(context, t1::bind(file, context), {.search = file.search, .afresh = options.afresh}, options);
+    TuningProblem problem = t1::bind(file, context, options.tolerance.has_value());
+    // Verdicts that were reached by one check must not be taken for another's.
+    if (options.tolerance) problem.key.set("tolerance", *options.tolerance);
+    if (options.no_check) problem.key.set("checked", false);
+    run_tuning(context, std::move(problem), {.search = file.search, .afresh = options.afresh}, options);
     return 0;
 }
 
 }  // namespace
 
-TuningResult run_tuning(const Context& context, const TuningProblem& problem, TuningOptions tuning,
+TuningResult run_tuning(const Context& context, TuningProblem problem, TuningOptions tuning,
                         const TuneOptions& options) {
     if (options.budget || options.seconds) {
         tuning.search.budget = options.budget;
@@ -73,10 +78,18 @@ TuningResult run_tuning(const Context& context, const TuningProblem& problem, Tu
     }
     tuning.search.seed = options.seed.value_or(tuning.search.seed);
     tuning.flush_cache = options.flush_cache;
-    // The first worker finds at most a candidate that the user interrupted, which deserves another try.
+    if (options.no_check) {
+        problem.outputs.clear();
+        problem.read_only.clear();
+    }
+    for (TuningOutput& output : problem.outputs) {
+        if (options.tolerance) output.tolerance = {*options.tolerance, *options.tolerance};
+    }
+    // The command sees how each worker ends, so nothing is banned on less than its word.
     tuning.if_interrupted.reset();
-    if (!options.last_death.empty()) {
-        tuning.afresh = false;
+    tuning.failed_process = options.failed_process;
+    if (!options.last_death.empty()) tuning.afresh = false;
+    if (options.failed_process) {
         tuning.if_interrupted = TuningTrial{.status = options.timed_out ? Status::timed_out : Status::crashed,
                                             .message = options.last_death};
     }
@@ -102,6 +115,10 @@ TuningResult run_tuning(const Context& context, const TuningProblem& problem, Tu
     print_summary(report);
     write_reports(report, options);
     return result;
+}
+
+void print_warning(const std::string& warning) {
+    fmt::print(stderr, "yoke: warning: {}\n", warning);
 }
 
 int run_worker(const TuneOptions& options) {

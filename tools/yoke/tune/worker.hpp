@@ -16,8 +16,10 @@ enum class Step : char { compiling = 'c', running = 'r', done = 'd' };
 inline constexpr int device_lost_status = 75;
 
 /// Tunes with the command line's budget and seed, writes heartbeats, and prints the winner and the checks.
-TuningResult run_tuning(const Context& context, const TuningProblem& problem, TuningOptions tuning,
+TuningResult run_tuning(const Context& context, TuningProblem problem, TuningOptions tuning,
                         const TuneOptions& options);
+
+void print_warning(const std::string& warning);
 
 int tune_builtin(const TuneOptions& options);
 
