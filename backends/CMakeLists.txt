@@ -9,14 +9,18 @@ function(yoke_add_backend name)
     add_library(yoke-backend-${name} MODULE ${ARGN})
     target_include_directories(yoke-backend-${name} PRIVATE .)
     target_link_libraries(yoke-backend-${name} PRIVATE yoke_backend_interface yoke_vulkan)
+    # A program may load the library privately, as Python does, and then a plugin finds none of its symbols.
+    if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+        target_link_options(yoke-backend-${name} PRIVATE LINKER:--no-undefined)
+    endif()
     yoke_embed(yoke-backend-${name} ${name}/prelude.kernel)
     add_dependencies(yoke yoke-backend-${name})
     install(TARGETS yoke-backend-${name} DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endfunction()
 
 yoke_add_backend(opencl
-    api.cpp buffer.cpp compiler.cpp context.cpp device.cpp event.cpp flat_source.cpp image.cpp interop.cpp plugin.cpp
-    program.cpp queue.cpp signatures.cpp)
+    api.cpp buffer.cpp compiler.cpp context.cpp device.cpp event.cpp image.cpp interop.cpp long_long.cpp plugin.cpp
+    program.cpp program_text.cpp queue.cpp signatures.cpp)
 target_include_directories(yoke-backend-opencl SYSTEM PRIVATE ${YOKE_CLHPP_INCLUDE_DIR})
 target_link_libraries(yoke-backend-opencl PRIVATE OpenCL::OpenCL)
 target_sources(yoke-backend-opencl PRIVATE opencl/fft.cpp)

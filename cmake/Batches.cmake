@@ -68,7 +68,7 @@ function(yoke_batch_target target)
         set(clash FALSE)
         yoke_find_clash(owned shared_types)
         # The tests link some of the library's object files by name.
-        if(alone OR clash OR file MATCHES "/core/(search/(enum|feat|gauss|hist|learn|matrix|searcher)|copy/(plan|region))")
+        if(alone OR clash OR file MATCHES "/core/(search/(enum|feat|gauss|hist|learn|matrix|searcher)|copy/(plan|region)|layout/)")
             continue()
         endif()
         foreach(batch RANGE 99)

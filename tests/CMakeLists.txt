@@ -70,7 +70,7 @@ target_link_libraries(yoke_conformance PRIVATE yoke_test_support rfi_flagging)
 # Its references are too slow to go unoptimised.
 target_compile_options(yoke_conformance PRIVATE -O1)
 # The copy tests ask the planner which path each case takes.
-target_sources(yoke_conformance PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/copy/(plan|region)>")
+target_sources(yoke_conformance PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/(copy/(plan|region)|layout/overlap)>")
 target_include_directories(yoke_conformance PRIVATE ../core)
 
 add_executable(yoke_soak soak/footprint.cpp soak/main.cpp soak/worker.cpp)

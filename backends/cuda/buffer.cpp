@@ -20,7 +20,7 @@ std::unique_ptr<Buffer> allocate_pinned(CUcontext context, std::size_t bytes) {
 }
 
 std::unique_ptr<Buffer> import_from_vulkan(CUcontext context, const backend::Uuid& device, std::size_t bytes) {
-    const vulkan::Allocation allocation{device, bytes};
+    const vulkan::Allocation allocation{{device}, bytes};
     vulkan::Descriptor descriptor = allocation.export_descriptor();
     CUDA_EXTERNAL_MEMORY_HANDLE_DESC handle{};
     handle.type = CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD;
@@ -72,10 +72,8 @@ std::unique_ptr<Buffer> allocate(const Device& device, CUcontext context, Memory
     const bool shared = memory == Memory::shared;
     if (shared) {
         // The driver would grant more than there is, and a GPU that pages can stall for good.
-        std::size_t free = 0;
-        std::size_t total = 0;
-        check(cu.MemGetInfo(&free, &total), "querying free memory");
-        check(bytes > free ? CUDA_ERROR_OUT_OF_MEMORY : cu.MemAllocManaged(&address, bytes, CU_MEM_ATTACH_GLOBAL),
+        const bool fits = bytes <= device.available_memory();
+        check(fits ? cu.MemAllocManaged(&address, bytes, CU_MEM_ATTACH_GLOBAL) : CUDA_ERROR_OUT_OF_MEMORY,
               "allocating managed memory");
     } else {
         check(cu.MemAlloc(&address, bytes), "allocating device memory");

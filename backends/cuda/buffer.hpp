@@ -21,6 +21,7 @@ public:
     [[nodiscard]] void* native() const noexcept override;
     [[nodiscard]] std::byte* host() const noexcept override { return host_; }
     [[nodiscard]] std::size_t alignment() const noexcept override;
+    [[nodiscard]] backend::Location location() const noexcept override { return {nullptr, address_}; }
     [[nodiscard]] std::unique_ptr<backend::Buffer> part(std::size_t offset, std::size_t bytes) override;
 
     /// A reference, as a launch takes the address of each argument.

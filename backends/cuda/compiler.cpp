@@ -6,33 +6,33 @@
 #include "embedded/prelude_kernel.hpp"
 
 #include <algorithm>
-#include <span>
 
 namespace yoke::cuda {
 namespace {
 
+/// NVRTC looks for a quoted header beside the program first, and nothing can be beside this one.
+constexpr const char* program_name = "/dev/null/yoke_program.cu";
+
+/// How a portable source sees CUDA. See YOKE_AS_TOOLKIT in the prelude.
+enum class Spelling : std::uint8_t { dialect, toolkit };
+
+std::string program_text(const backend::Source& source, Spelling spelling) {
+    std::string text;
+    if (source.language == Language::portable) {
+        text = backend::line_directive(1, "yoke prelude") +
+               fmt::format("#define YOKE_AS_TOOLKIT {:d}\n", spelling == Spelling::toolkit) +
+               (spelling == Spelling::dialect ? "#define YOKE_INT64 long\n" : "") + dialect_headers() +
+               std::string{embedded::prelude_kernel};
+    }
+    return text + backend::line_directive(1, "defines") + source.defines + backend::line_directive(1, source.name) +
+           source.text;
+}
+
 class NvrtcProgram {
 public:
-    NvrtcProgram(const Nvrtc& nvrtc, const backend::Source& source) : nvrtc_{nvrtc} {
-        std::vector<const char*> names;
-        std::vector<const char*> texts;
-        const auto add_header = [&](const std::string& name, const std::string& text) {
-            if (std::ranges::find(names, name) != names.end()) return;
-            names.push_back(name.c_str());
-            texts.push_back(text.c_str());
-        };
-        for (const backend::SourceFile& file : std::span{source.files}.subspan(1)) add_header(file.name, file.text);
-        for (const Header& header : standard_headers()) add_header(header.name, header.text);
-
-        const backend::SourceFile& main = source.files.front();
-        std::string text;
-        if (source.language == Language::portable) {
-            text = backend::line_directive(1, "yoke prelude") + std::string{embedded::prelude_kernel};
-        }
-        text +=
-            backend::line_directive(1, "defines") + source.defines + backend::line_directive(1, main.name) + main.text;
-        check(nvrtc.CreateProgram(&program_, text.c_str(), "yoke_program.cu", static_cast<int>(names.size()),
-                                  texts.data(), names.data()));
+    NvrtcProgram(const Nvrtc& nvrtc, const backend::Source& source, Spelling spelling) : nvrtc_{nvrtc} {
+        check(
+            nvrtc.CreateProgram(&program_, program_text(source, spelling).c_str(), program_name, 0, nullptr, nullptr));
     }
     ~NvrtcProgram() { nvrtc_.DestroyProgram(&program_); }
     NvrtcProgram(const NvrtcProgram&) = delete;
@@ -96,30 +96,19 @@ std::vector<std::string> flags_for(const Toolchain& toolchain, const backend::So
     if (source.language == Language::portable) flags.emplace_back("-default-device");
     // Changing the process's stack limit is unsafe while other threads start.
     if (toolchain.nvrtc->version >= 12040) flags.emplace_back("--modify-stack-limit=false");
+    if (toolchain.nvrtc->version >= 12090 && !source.cacheable) flags.emplace_back("--no-cache");
     for (const std::string& folder : source.include_dirs) flags.push_back("-I" + folder);
-    for (const std::string& folder : toolchain.nvrtc->include_dirs) flags.push_back("-I" + folder);
+    for (const std::string& folder : toolchain.nvrtc->headers.folders) flags.push_back("-I" + folder);
     return flags;
 }
 
-}  // namespace
-
-std::string compiler_identity(const Toolchain& toolchain) {
-    std::string identity = fmt::format("{} {} {} {}\n{}", toolchain.nvrtc->version, toolchain.nvrtc->file,
-                                       toolchain.architecture, toolchain.cubin, embedded::prelude_kernel);
-    for (const std::string& folder : toolchain.nvrtc->include_dirs) identity += folder;
-    for (const Header& header : standard_headers()) identity += header.text;
-    return identity;
-}
-
-backend::Binary compile(const Toolchain& toolchain, const backend::Source& source) {
-    const std::string& name = source.files.front().name;
-    if (source.language == Language::opencl) fail<Unsupported>("{} is OpenCL C, which CUDA cannot compile", name);
-
-    NvrtcProgram program{*toolchain.nvrtc, source};
+backend::Binary compile_as(Spelling spelling, const Toolchain& toolchain, const backend::Source& source) {
+    NvrtcProgram program{*toolchain.nvrtc, source, spelling};
     for (const std::string& expression : source.instantiate) program.instantiate(expression);
     if (const nvrtcResult result = program.compile(flags_for(toolchain, source)); result != NVRTC_SUCCESS) {
         const std::string log = program.log();
-        throw CompileError{"cannot compile " + name, log.empty() ? toolchain.nvrtc->GetErrorString(result) : log};
+        throw CompileError{"cannot compile " + source.name,
+                           log.empty() ? toolchain.nvrtc->GetErrorString(result) : log};
     }
 
     // The cubin is empty for a virtual architecture.
@@ -140,6 +129,33 @@ backend::Binary compile(const Toolchain& toolchain, const backend::Source& sourc
         }
     }
     return binary;
+}
+
+}  // namespace
+
+std::string compiler_identity(const Toolchain& toolchain) {
+    std::string identity = fmt::format("{} {} {} {}\n{}", toolchain.nvrtc->version, toolchain.nvrtc->file,
+                                       toolchain.architecture, toolchain.cubin, embedded::prelude_kernel);
+    identity += std::to_string(toolchain.nvrtc->headers.version);
+    for (const std::string& folder : toolchain.nvrtc->headers.folders) identity += folder;
+    for (const auto& [name, text] : standard_headers()) identity += text;
+    return identity;
+}
+
+backend::Binary compile(const Toolchain& toolchain, const backend::Source& source) {
+    if (source.language == Language::opencl)
+        fail<Unsupported>("{} is OpenCL C, which CUDA cannot compile", source.name);
+    if (source.language == Language::cuda) return compile_as(Spelling::toolkit, toolchain, source);
+    try {
+        return compile_as(Spelling::dialect, toolchain, source);
+    } catch (const CompileError& first) {
+        // A source may use CUDA's own functions and headers, for which int64_t is a long long.
+        try {
+            return compile_as(Spelling::toolkit, toolchain, source);
+        } catch (const CompileError&) {
+            throw first;
+        }
+    }
 }
 
 }  // namespace yoke::cuda

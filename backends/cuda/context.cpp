@@ -9,6 +9,7 @@
 #include "cuda/program.hpp"
 #include "cuda/queue.hpp"
 #include "cuda/signatures.hpp"
+#include "cuda/standard_headers.hpp"
 
 namespace yoke::cuda {
 namespace {
@@ -49,6 +50,10 @@ std::unique_ptr<backend::CommandQueue> Context::create_queue(bool profiling) {
 
 std::string Context::compiler_identity() const {
     return cuda::compiler_identity(device_.toolchain());
+}
+
+backend::Headers Context::standard_headers() const {
+    return cuda::standard_headers();
 }
 
 backend::Build Context::compile(const backend::Source& source) {

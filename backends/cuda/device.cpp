@@ -3,7 +3,9 @@
 #include "cuda/context.hpp"
 #include "vulkan/memory.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <fstream>
 
 namespace yoke::cuda {
 
@@ -59,7 +61,8 @@ DeviceInfo Device::describe() const {
                    .texture_side = {attribute(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH),
                                     attribute(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH),
                                     attribute(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH)},
-                   .texture_layers = attribute(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS)},
+                   .texture_layers = attribute(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS),
+                   .argument_bytes = 4096},
         .capabilities = {.float64 = true,
                          .host_memory = integrated(),
                          .symbols = true,
@@ -72,10 +75,21 @@ DeviceInfo Device::describe() const {
 std::optional<std::size_t> Device::free_memory() const {
     const Context context{*this, nullptr};
     const Current current{context.handle()};
+    return available_memory();
+}
+
+std::size_t Device::available_memory() const {
     std::size_t free = 0;
     std::size_t total = 0;
     check(cu.MemGetInfo(&free, &total), "querying free memory");
-    return free;
+    if (!integrated()) return free;
+    // The memory is the host's, and the driver leaves out the page cache, which Linux gives up on demand.
+    std::ifstream figures{"/proc/meminfo"};
+    std::size_t kibibytes = 0;
+    for (std::string word; figures >> word;) {
+        if (word == "MemAvailable:") figures >> kibibytes;
+    }
+    return std::min(std::max(free, kibibytes * 1024), total);
 }
 
 std::unique_ptr<backend::Context> Device::create_context(void* native) const {
@@ -83,7 +97,7 @@ std::unique_ptr<backend::Context> Device::create_context(void* native) const {
 }
 
 MappedMemory Device::mapped_memory() const {
-    return integrated() ? MappedMemory{MappedMemory::Kind::host} : vulkan::mapped_memory(uuid());
+    return integrated() ? MappedMemory{MappedMemory::Kind::host} : vulkan::mapped_memory({uuid()});
 }
 
 }  // namespace yoke::cuda

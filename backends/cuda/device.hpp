@@ -20,6 +20,9 @@ public:
     [[nodiscard]] std::size_t local_memory() const;
     [[nodiscard]] bool integrated() const { return attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0; }
     [[nodiscard]] backend::Uuid uuid() const;
+
+    /// The bytes that an allocation could have now. One of the device's contexts must be current.
+    [[nodiscard]] std::size_t available_memory() const;
     [[nodiscard]] int attribute(CUdevice_attribute which) const;
 
 private:

@@ -18,18 +18,6 @@ namespace fs = std::filesystem;
 
 constexpr int oldest_major = 12;
 
-std::vector<std::string> find_headers(const fs::path& library, int major) {
-    std::vector<fs::path> roots = toolkit_roots(major);
-    roots.insert(roots.begin(), library.parent_path().parent_path());
-    roots.emplace_back("/usr");
-    for (const fs::path& root : roots) {
-        std::error_code ignored;
-        // CUDA 13 moved its C++ library into a subfolder.
-        if (fs::exists(root / "include/cuda_fp16.h", ignored)) return {root / "include", root / "include/cccl"};
-    }
-    return {};
-}
-
 std::optional<Nvrtc> load(int major) {
     void* library = open_toolkit_library(fmt::format("libnvrtc.so.{}", major), major);
     if (library == nullptr) return std::nullopt;
@@ -57,7 +45,7 @@ std::optional<Nvrtc> load(int major) {
     std::error_code ignored;
     const fs::path path = fs::canonical(found.dli_fname, ignored);
     nvrtc.file = fmt::format("{} {}", path.string(), fs::file_size(path, ignored));
-    nvrtc.include_dirs = find_headers(path, major);
+    nvrtc.headers = find_toolkit_headers(path, nvrtc.version);
     // NVRTC opens its companion by bare name, which fails if their folder is not on the loader's path.
     const fs::path builtins = path.parent_path() / fmt::format("libnvrtc-builtins.so.{}.{}", major, minor);
     dlopen(builtins.c_str(), RTLD_NOW | RTLD_LOCAL);

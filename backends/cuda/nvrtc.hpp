@@ -1,6 +1,8 @@
 // The NVRTC libraries on this machine, opened at run time.
 #pragma once
 
+#include "cuda/toolkit.hpp"
+
 #include <nvrtc.h>
 
 #include <string>
@@ -20,10 +22,10 @@ struct Nvrtc {
     YOKE_NVRTC_FUNCTIONS(YOKE_DECLARE)
 #undef YOKE_DECLARE
 
-    int version = 0;                        ///< 1000 * major + 10 * minor.
-    std::string file;                       ///< Its path and size, which tell patch releases apart.
-    std::vector<int> architectures;         ///< Ascending; 90 is sm_90.
-    std::vector<std::string> include_dirs;  ///< The toolkit's headers, if they are installed.
+    int version = 0;                 ///< 1000 * major + 10 * minor.
+    std::string file;                ///< Its path and size, which tell patch releases apart.
+    std::vector<int> architectures;  ///< Ascending; 90 is sm_90.
+    ToolkitHeaders headers;
 };
 
 /// How to compile for one device.

@@ -5,18 +5,20 @@
 namespace yoke::cuda {
 namespace {
 
-// The 64-bit types are those of the toolkit's own headers, which declare them again.
-constexpr const char* stdint_h = R"(#pragma once
+// Unless YOKE_INT64 says otherwise, the 64-bit types are those of the toolkit's own headers, which declare them again.
+constexpr const char* stdint_h = R"(#ifndef YOKE_INT64
+#define YOKE_INT64 long long
+#endif
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
-typedef long long int64_t;
-typedef long long intptr_t;
+typedef YOKE_INT64 int64_t;
+typedef YOKE_INT64 intptr_t;
 typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef unsigned int uint32_t;
-typedef unsigned long long uint64_t;
-typedef unsigned long long uintptr_t;
+typedef unsigned YOKE_INT64 uint64_t;
+typedef unsigned YOKE_INT64 uintptr_t;
 #ifndef INT8_MAX
 #define INT8_MIN (-128)
 #define INT8_MAX 127
@@ -42,7 +44,7 @@ using ::size_t;
 }
 )";
 
-constexpr const char* limits_h = R"(#pragma once
+constexpr const char* limits_h = R"(
 #ifndef INT_MAX
 #define CHAR_BIT 8
 #define SCHAR_MIN (-128)
@@ -60,7 +62,7 @@ constexpr const char* limits_h = R"(#pragma once
 #endif
 )";
 
-constexpr const char* float_h = R"(#pragma once
+constexpr const char* float_h = R"(
 #ifndef FLT_MAX
 #define FLT_MIN 1.17549435e-38f
 #define FLT_MAX 3.40282347e+38f
@@ -71,7 +73,7 @@ constexpr const char* float_h = R"(#pragma once
 #endif
 )";
 
-constexpr const char* math_h = R"(#pragma once
+constexpr const char* math_h = R"(
 #ifndef INFINITY
 #define INFINITY __int_as_float(0x7f800000)
 #define NAN __int_as_float(0x7fc00000)
@@ -79,28 +81,32 @@ constexpr const char* math_h = R"(#pragma once
 #define M_PI 3.14159265358979323846
 )";
 
-std::vector<Header> make_headers() {
-    std::vector<Header> headers{{"stdint.h", stdint_h}, {"cstdint", cstdint},
-                                {"limits.h", limits_h}, {"climits", "#include <limits.h>\n"},
-                                {"float.h", float_h},   {"cfloat", "#include <float.h>\n"},
-                                {"math.h", math_h}};
+backend::Headers make_headers() {
+    backend::Headers headers{{"stdint.h", stdint_h}, {"cstdint", cstdint},
+                             {"limits.h", limits_h}, {"climits", "#include <limits.h>\n"},
+                             {"float.h", float_h},   {"cfloat", "#include <float.h>\n"},
+                             {"math.h", math_h}};
     // NVRTC has what these declare built in.
-    for (const char* name : {"stddef.h", "stdio.h", "cstdio", "assert.h", "cassert"}) headers.push_back({name, "\n"});
+    for (const char* name : {"stddef.h", "stdio.h", "cstdio", "assert.h", "cassert"}) headers.insert({name, "\n"});
     // The toolkit has these in another namespace. They define the limits again, in other words: warning 47.
     for (const char* name : {"type_traits", "cstddef", "limits", "utility", "array", "tuple", "cmath", "complex"}) {
-        headers.push_back({name, fmt::format("#pragma once\n#pragma nv_diag_suppress 47\n#include <cuda/std/{}>\n"
-                                             "#pragma nv_diag_default 47\n"
-                                             "namespace std {{ using namespace ::cuda::std; }}\n",
-                                             name)});
+        headers.insert({name, fmt::format("#pragma once\n#pragma nv_diag_suppress 47\n#include <cuda/std/{}>\n"
+                                          "#pragma nv_diag_default 47\n"
+                                          "namespace std {{ using namespace ::cuda::std; }}\n",
+                                          name)});
     }
     return headers;
 }
 
 }  // namespace
 
-const std::vector<Header>& standard_headers() {
-    static const auto* const headers = new std::vector{make_headers()};
+const backend::Headers& standard_headers() {
+    static const auto* const headers = new backend::Headers{make_headers()};
     return *headers;
+}
+
+std::string dialect_headers() {
+    return std::string{float_h} + limits_h + math_h + stdint_h;
 }
 
 }  // namespace yoke::cuda

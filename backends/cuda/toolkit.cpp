@@ -4,10 +4,25 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <fstream>
 
 namespace yoke::cuda {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// 0 if the folder has no toolkit's headers.
+int version_of_headers(const fs::path& folder) {
+    std::ifstream header{folder / "cuda_runtime_api.h"};
+    constexpr std::string_view definition = "#define CUDART_VERSION ";
+    for (std::string line; std::getline(header, line);) {
+        if (line.starts_with(definition)) return std::atoi(line.c_str() + definition.size());
+    }
+    return 0;
+}
+
+}  // namespace
 
 std::vector<fs::path> toolkit_roots(int major) {
     std::vector<fs::path> roots;
@@ -17,6 +32,27 @@ std::vector<fs::path> toolkit_roots(int major) {
     roots.emplace_back(fmt::format("/usr/local/cuda-{}", major));
     roots.emplace_back("/usr/local/cuda");
     return roots;
+}
+
+ToolkitHeaders find_toolkit_headers(const fs::path& library, int version) {
+    const fs::path own_root = library.parent_path().parent_path();
+    std::vector<fs::path> roots = toolkit_roots(version / 1000);
+    // NVIDIA's Python packages for CUDA 12 give each part of the toolkit a folder of its own.
+    roots.insert(roots.begin(), {own_root, own_root.parent_path() / "cuda_runtime"});
+    roots.emplace_back(fmt::format("/usr/local/cuda-{}.{}", version / 1000, version % 1000 / 10));
+    roots.emplace_back("/usr");
+
+    ToolkitHeaders best;
+    for (const fs::path& root : roots) {
+        const int found = version_of_headers(root / "include");
+        if (found / 1000 != version / 1000 || std::abs(found - version) >= std::abs(best.version - version)) continue;
+        // CUDA 13 moved its C++ library into a subfolder.
+        best = {found, {root / "include", root / "include/cccl"}};
+        if (root.filename() != "cuda_runtime") continue;
+        for (const char* part : {"cuda_cccl", "cuda_nvcc"})
+            best.folders.push_back(root.parent_path() / part / "include");
+    }
+    return best;
 }
 
 void* open_toolkit_library(const std::string& name, int major) {

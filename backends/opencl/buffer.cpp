@@ -3,6 +3,7 @@
 #include "opencl/context.hpp"
 #include "vulkan/memory.hpp"
 
+#include <bit>
 #include <cstdlib>
 
 namespace yoke::opencl {
@@ -26,6 +27,8 @@ std::unique_ptr<Buffer> allocate_device(const Context& context, std::size_t byte
         // A GPU driver allocates at first use, when a failure could no longer be met by trimming the pool.
         const char byte = 0;
         check_allocation(context.service_queue().enqueueWriteBuffer(memory, CL_TRUE, 0, 1, &byte));
+        // A blocking write has only read its source. Left pending, it could land on the owner's data.
+        check_allocation(context.service_queue().finish());
     }
     return std::make_unique<Buffer>(std::move(memory), nullptr, nullptr);
 }
@@ -119,7 +122,7 @@ cl_int hand_over(const Context& context, const char* name, const cl::Buffer& mem
 }
 
 std::unique_ptr<Buffer> import_from_vulkan(const Context& context, std::size_t bytes) {
-    const vulkan::Allocation allocation{context.device().uuid().value_or(backend::Uuid{}), bytes};
+    const vulkan::Allocation allocation{context.device().as_importer(), bytes};
     vulkan::Descriptor descriptor = allocation.export_descriptor();
     const std::array<cl_mem_properties, 3> properties{CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
                                                       static_cast<cl_mem_properties>(descriptor.number()), 0};
@@ -141,7 +144,42 @@ std::unique_ptr<Buffer> import_from_vulkan(const Context& context, std::size_t b
     });
 }
 
+/// A query that fails leaves its 0, which means a buffer with memory of its own.
+backend::Location locate(const cl::Buffer& memory) noexcept {
+    if (memory() == nullptr) return {};
+    void* host = nullptr;
+    cl_mem whole = nullptr;
+    std::size_t offset = 0;
+    clGetMemObjectInfo(memory(), CL_MEM_HOST_PTR, sizeof host, &host, nullptr);
+    clGetMemObjectInfo(memory(), CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &whole, nullptr);
+    clGetMemObjectInfo(memory(), CL_MEM_OFFSET, sizeof offset, &offset, nullptr);
+    if (whole != nullptr) {
+        const backend::Location outer = locate(cl::Buffer{whole, true});
+        return {outer.space, outer.offset + offset};
+    }
+    cl_mem_flags flags = 0;
+    clGetMemObjectInfo(memory(), CL_MEM_FLAGS, sizeof flags, &flags, nullptr);
+    if ((flags & CL_MEM_USE_HOST_PTR) == 0) return {memory(), 0};
+    return {nullptr, reinterpret_cast<std::uintptr_t>(host)};
+}
+
+/// Memory of the caller's, which is only as aligned as the caller made it.
+class CallersBuffer final : public Buffer {
+public:
+    explicit CallersBuffer(cl::Buffer memory) noexcept : Buffer{std::move(memory), nullptr, nullptr} {}
+
+    [[nodiscard]] std::size_t alignment() const noexcept override {
+        return std::size_t{1} << std::countr_zero(location().offset | backend::vector_alignment);
+    }
+};
+
 }  // namespace
+
+Buffer::Buffer(cl::Buffer memory, void* host, std::function<void()> release) noexcept
+    : memory_{std::move(memory)},
+      host_{static_cast<std::byte*>(host)},
+      location_{locate(memory_)},
+      release_{std::move(release)} {}
 
 Buffer::~Buffer() {
     memory_ = cl::Buffer{};
@@ -154,6 +192,11 @@ std::unique_ptr<backend::Buffer> Buffer::part(std::size_t offset, std::size_t by
     cl::Buffer memory = memory_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
     check(status, "making a sub-buffer");
     return std::make_unique<SubBuffer>(std::move(memory), *this, offset);
+}
+
+std::unique_ptr<Buffer> adopt(cl::Buffer memory, bool in_place) {
+    if (in_place) return std::make_unique<CallersBuffer>(std::move(memory));
+    return std::make_unique<Buffer>(std::move(memory), nullptr, nullptr);
 }
 
 std::unique_ptr<Buffer> allocate(const Context& context, Memory memory, std::size_t bytes) {

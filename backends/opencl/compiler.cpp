@@ -1,9 +1,8 @@
 #include "opencl/compiler.hpp"
 
 #include "backend/fail.hpp"
-#include "embedded/prelude_kernel.hpp"
-#include "opencl/flat_source.hpp"
 #include "opencl/program.hpp"
+#include "opencl/program_text.hpp"
 #include "opencl/signatures.hpp"
 
 #include <algorithm>
@@ -12,15 +11,14 @@
 namespace yoke::opencl {
 namespace {
 
-std::string prelude_for(const Device& device) {
-    return fmt::format("#define YOKE_PTX {}\n{}", device.is_nvidia() ? 1 : 0, embedded::prelude_kernel);
-}
-
-std::string flags_for(const backend::Source& source) {
+std::string flags_for(const Device& device, const backend::Source& source) {
     std::string flags;
     for (const std::string& flag : source.flags) flags += " " + flag;
-    for (const std::string& folder : source.include_dirs) {
-        flags += folder.find(' ') == std::string::npos ? " -I " + folder : " -I \"" + folder + '"';
+    // CUDA rounds them correctly, unless a flag asks for speed.
+    const bool relaxed =
+        flags.find("-cl-fast-relaxed-math") != std::string::npos || flags.find("-cl-unsafe-math") != std::string::npos;
+    if (source.language == Language::portable && device.can_round_division_correctly() && !relaxed) {
+        flags += " -cl-fp32-correctly-rounded-divide-sqrt";
     }
     return flags;
 }
@@ -35,19 +33,24 @@ class Builder {
 public:
     Builder(const Context& context, const backend::Source& source)
         : context_{context},
-          name_{source.files.front().name},
-          flat_{source.language == Language::portable ? prelude_for(context.device()) : "", source},
-          flags_{flags_for(source)} {}
+          name_{source.name},
+          text_{context.device(), source},
+          flags_{flags_for(context.device(), source)} {
+        for (const std::string& folder : source.include_dirs) folder_flags_ += " -I " + folder;
+    }
 
+    [[nodiscard]] ProgramText& text() { return text_; }
+
+    /// Those that loading the binary needs too.
     [[nodiscard]] const std::string& flags() const { return flags_; }
 
     [[nodiscard]] cl::Program build(std::string_view extra_flag, const std::string& before = {},
                                     std::string_view after = {}) const {
         cl_int status = CL_SUCCESS;
-        cl::Program program{context_.handle(), (before + flat_.text()).append(after), false, &status};
+        cl::Program program{context_.handle(), (before + text_.text()).append(after), false, &status};
         check(status, "creating a program");
-        status =
-            program.build(std::vector{context_.device().handle()}, fmt::format("{}{}", extra_flag, flags_).c_str());
+        status = program.build(std::vector{context_.device().handle()},
+                               fmt::format("{}{}{}", extra_flag, folder_flags_, flags_).c_str());
         if (status == CL_INVALID_BUILD_OPTIONS) {
             throw CompileError{fmt::format("cannot compile {} with the flags{}", name_, flags_), log_of(program)};
         }
@@ -62,7 +65,7 @@ public:
     [[nodiscard]] std::string log_of(const cl::Program& program) const {
         std::string raw;
         program.getBuildInfo(context_.device().handle(), CL_PROGRAM_BUILD_LOG, &raw);
-        std::istringstream lines{flat_.translate(raw)};
+        std::istringstream lines{text_.with_users_lines(raw)};
         std::string log;
         for (std::string line; std::getline(lines, line);) {
             // NVIDIA's compiler says this of every kernel.
@@ -74,8 +77,9 @@ public:
 private:
     const Context& context_;
     std::string name_;
-    FlatSource flat_;
+    ProgramText text_;
     std::string flags_;
+    std::string folder_flags_;
 };
 
 constexpr std::string_view parameter_info = "-cl-kernel-arg-info";
@@ -101,9 +105,28 @@ backend::Build build_with_twin(const Context& context, const Builder& builder) {
     }
     backend::Build build = finish(context, builder, program, builder.build(parameter_info, dummies));
     for (backend::Signature& kernel : build.binary.kernels) {
-        if (std::ranges::count(bare_kernels, kernel.name) != 0) kernel.parameters.clear();
+        if (std::ranges::count(bare_kernels, kernel.symbol) != 0) kernel.parameters.clear();
     }
     return build;
+}
+
+backend::Build build_with_signatures(const Context& context, const Builder& builder) {
+    try {
+        const cl::Program program = builder.build(parameter_info);
+        return finish(context, builder, program, program);
+    } catch (const CompileError& error) {
+        if (error.log().find("Parsing error near '}'") == std::string::npos) throw;
+        return build_with_twin(context, builder);
+    }
+}
+
+backend::Build build_adapting(const Context& context, Builder& builder) {
+    try {
+        return build_with_signatures(context, builder);
+    } catch (const CompileError& error) {
+        if (!builder.text().adapt_to(error.log())) throw;
+    }
+    return build_adapting(context, builder);
 }
 
 }  // namespace
@@ -115,18 +138,11 @@ std::string compiler_identity(const Device& device) {
 }
 
 backend::Build compile(const Context& context, const backend::Source& source) {
-    const std::string& name = source.files.front().name;
-    if (source.language == Language::cuda) fail<Unsupported>("{} is CUDA C++, which OpenCL cannot compile", name);
+    if (source.language == Language::cuda)
+        fail<Unsupported>("{} is CUDA C++, which OpenCL cannot compile", source.name);
     if (!source.instantiate.empty()) fail<Unsupported>("OpenCL C has no templates to instantiate");
-
-    const Builder builder{context, source};
-    try {
-        const cl::Program program = builder.build(parameter_info);
-        return finish(context, builder, program, program);
-    } catch (const CompileError& error) {
-        if (error.log().find("Parsing error near '}'") == std::string::npos) throw;
-        return build_with_twin(context, builder);
-    }
+    Builder builder{context, source};
+    return build_adapting(context, builder);
 }
 
 }  // namespace yoke::opencl

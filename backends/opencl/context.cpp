@@ -5,6 +5,7 @@
 #include "opencl/compiler.hpp"
 #include "opencl/fft.hpp"
 #include "opencl/image.hpp"
+#include "opencl/long_long.hpp"
 #include "opencl/program.hpp"
 #include "opencl/queue.hpp"
 
@@ -52,6 +53,10 @@ std::unique_ptr<backend::CommandQueue> Context::create_queue(bool profiling) {
 
 std::string Context::compiler_identity() const {
     return opencl::compiler_identity(device_);
+}
+
+std::string Context::respell(std::string portable) const {
+    return narrow_long_long(std::move(portable));
 }
 
 backend::Build Context::compile(const backend::Source& source) {

@@ -32,7 +32,20 @@ Device::Device(cl::Platform platform, cl::Device device, std::size_t position)
 
 backend::Shortfalls Device::shortfalls() const noexcept {
     // NVIDIA's fill reaches four fifths of an H200's rate. It and the rectangular copies cut offsets to 32 bits.
-    return nvidia_ ? backend::Shortfalls{.slow_to_zero = true, .largest_buffer = INT32_MAX} : backend::Shortfalls{};
+    return {
+        .slow_to_zero = nvidia_, .largest_buffer = nvidia_ ? INT32_MAX : SIZE_MAX, .searches_working_directory = true};
+}
+
+bool Device::can_round_division_correctly() const {
+    return (query<cl_device_fp_config>(device_, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+}
+
+bool Device::has_device_wide_fence() const {
+    // OpenCL 2 requires it. OpenCL 3 made it optional, and added the query.
+    cl_device_atomic_capabilities fences = 0;
+    device_.getInfo(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, &fences);
+    return (fences & CL_DEVICE_ATOMIC_SCOPE_DEVICE) != 0 ||
+           query<std::string>(device_, CL_DEVICE_OPENCL_C_VERSION).starts_with("OpenCL C 2.");
 }
 
 bool Device::has_host_memory() const {
@@ -61,11 +74,14 @@ bool Device::coherent_with_host() const {
 
 MappedMemory Device::mapped_memory() const {
     if (coherent_with_host()) return {MappedMemory::Kind::host};
-    const std::optional<backend::Uuid> id = uuid();
-    if (!id || !has_extension("cl_khr_external_memory_opaque_fd")) {
+    if (!uuid() || !has_extension("cl_khr_external_memory_opaque_fd")) {
         return {.reason = "its driver lacks cl_khr_external_memory_opaque_fd or cl_khr_device_uuid"};
     }
-    return vulkan::mapped_memory(*id);
+    return vulkan::mapped_memory(as_importer());
+}
+
+vulkan::Importer Device::as_importer() const {
+    return {uuid().value_or(backend::Uuid{}), query<backend::Uuid>(device_, CL_DRIVER_UUID_KHR)};
 }
 
 bool Device::has_extension(std::string_view name) const {
@@ -113,7 +129,8 @@ DeviceLimits Device::limits() const {
                              std::min(size(CL_DEVICE_IMAGE2D_MAX_WIDTH), size(CL_DEVICE_IMAGE2D_MAX_HEIGHT)),
                              std::min({size(CL_DEVICE_IMAGE3D_MAX_WIDTH), size(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
                                        size(CL_DEVICE_IMAGE3D_MAX_DEPTH)})},
-            .texture_layers = size(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE)};
+            .texture_layers = size(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE),
+            .argument_bytes = query<std::size_t>(device_, CL_DEVICE_MAX_PARAMETER_SIZE)};
 }
 
 std::string Device::unusable_reason() const {

@@ -2,6 +2,7 @@
 
 #include "backend/device.hpp"
 #include "opencl/api.hpp"
+#include "vulkan/memory.hpp"
 
 #include <string>
 #include <string_view>
@@ -25,7 +26,10 @@ public:
     [[nodiscard]] bool is_nvidia() const noexcept { return nvidia_; }
     [[nodiscard]] bool is_pocl() const;
     [[nodiscard]] bool is_cpu() const;
+    [[nodiscard]] bool can_round_division_correctly() const;
+    [[nodiscard]] bool has_device_wide_fence() const;
     [[nodiscard]] std::optional<backend::Uuid> uuid() const;
+    [[nodiscard]] vulkan::Importer as_importer() const;
     [[nodiscard]] SharedMemory shared_memory() const noexcept { return shared_memory_; }
 
     /// Whether the device's memory is the host's, and each sees the other's writes without a command.

@@ -10,6 +10,9 @@ bool Event::done() {
     cl_int state = CL_QUEUED;
     check_work(event_.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &state), "polling an event");
     check_work(state, "running a command");
+    // Polling is no synchronisation point: only a wait makes the commands' writes visible, and this one is over at
+    // once.
+    if (state == CL_COMPLETE) wait();
     return state == CL_COMPLETE;
 }
 

@@ -40,9 +40,10 @@ Image::Image(const cl::Context& context, const backend::ImageDescription& descri
             return other.image_channel_order == format.image_channel_order &&
                    other.image_channel_data_type == format.image_channel_data_type;
         })) {
-        fail<Unsupported>("the device has no {} textures of {} x {}",
+        const char* const integer = texel.dtype.kind == DType::Kind::signed_integer ? "int" : "uint";
+        fail<Unsupported>("the device has no {} textures of {} x {}{}",
                           backend::geometry_names.at(static_cast<std::size_t>(geometry)), texel.components,
-                          texel.dtype.name());
+                          texel.dtype.kind == DType::Kind::real ? "float" : integer, 8 * texel.dtype.size);
     }
 
     cl_int status = CL_SUCCESS;

@@ -32,7 +32,7 @@ std::unique_ptr<backend::Buffer> Interop::adopt_buffer(void* native, std::size_t
     if (query<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) fail("the memory is not a buffer");
     const auto size = query<std::size_t>(memory, CL_MEM_SIZE);
     if (bytes > size) fail("cannot adopt {} bytes of memory that has {}", bytes, size);
-    return std::make_unique<Buffer>(std::move(memory), nullptr, nullptr);
+    return adopt(std::move(memory), query<cl_bool>(device_, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE);
 }
 
 std::unique_ptr<backend::Buffer> Interop::register_host_memory(std::span<std::byte> bytes) {

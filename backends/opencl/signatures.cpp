@@ -1,6 +1,7 @@
 #include "opencl/signatures.hpp"
 
 #include "opencl/program.hpp"
+#include "opencl/program_text.hpp"
 
 #include <yoke/error.hpp>
 
@@ -132,7 +133,7 @@ std::vector<backend::Signature> signatures_of(const Context& context, const cl::
     std::vector<backend::Signature> signatures;
     for (const std::string& name : kernel_names(program)) {
         const cl::Kernel kernel = create_kernel(program, name);
-        backend::Signature& signature = signatures.emplace_back(backend::Signature{name, name});
+        backend::Signature& signature = signatures.emplace_back(backend::Signature{users_name(name), name});
         const auto count = query<cl_uint>(kernel, CL_KERNEL_NUM_ARGS);
         for (cl_uint index = 0; index < count; ++index)
             add_parameter(signature.parameters, parameter_of(kernel, index));
@@ -151,6 +152,7 @@ std::vector<backend::Signature> signatures_of(const Context& context, const cl::
     }
     for (backend::Signature& signature : signatures) {
         for (Parameter& parameter : signature.parameters) {
+            parameter.name = users_name(parameter.name);
             // In OpenCL a vector of three takes the room of four.
             const auto numeric = backend::numeric_type(parameter.type);
             if (numeric && numeric->lanes == 3) parameter.type.back() = '4';

@@ -18,8 +18,16 @@ cl_int device_info_for_vkfft(cl_device_id device, cl_device_info name, std::size
     return status;
 }
 
+/// VkFFT takes a blocking write of its tables for finished, and then uses them on other queues.
+cl_int write_and_finish(cl_command_queue queue, cl_mem buffer, cl_bool blocking, std::size_t offset, std::size_t bytes,
+                        const void* source, cl_uint count, const cl_event* awaited, cl_event* event) {
+    const cl_int status = clEnqueueWriteBuffer(queue, buffer, blocking, offset, bytes, source, count, awaited, event);
+    return status == CL_SUCCESS ? clFinish(queue) : status;
+}
+
 }  // namespace
 
+#define clEnqueueWriteBuffer write_and_finish  // NOLINT(readability-identifier-naming)
 // VkFFT has no setting for how much local memory it uses.
 #define clGetDeviceInfo device_info_for_vkfft  // NOLINT(readability-identifier-naming)
 // VkFFT would change the whole process's locale while it writes source, and restore it from a string that has been
@@ -29,6 +37,7 @@ cl_int device_info_for_vkfft(cl_device_id device, cl_device_info name, std::size
 #include <vkFFT.h>
 #undef setlocale
 #undef clGetDeviceInfo
+#undef clEnqueueWriteBuffer
 
 namespace yoke::opencl {
 namespace {
@@ -129,7 +138,7 @@ private:
         config.buffer = &inner_;
         config.userTempBuffer = 1;
         config.tempBuffer = &scratch_;
-        config.tempBufferSize = &ignored_size_;
+        config.tempBufferSize = &claimed_scratch_bytes_;
         return config;
     }
 
@@ -142,8 +151,10 @@ private:
             if (plan.numAxisUploads[axis] == 1) continue;
             // An axis that takes several passes goes through a copy of the buffer, which Bluestein's method lengthens.
             const auto& sizes = plan.actualFFTSizePerAxis[axis];
-            elements = std::max({elements, config.bufferStride[2] * static_cast<std::size_t>(fft.batch),
-                                 (sizes[0] + 1) * sizes[1] * sizes[2] * config.numberBatches});
+            std::size_t lengthened = (sizes[0] + 1) * config.numberBatches;
+            for (std::size_t other = 1; other != backend::max_fft_axes; ++other)
+                lengthened *= std::max<std::size_t>(sizes[other], 1);
+            elements = std::max({elements, config.bufferStride[2] * static_cast<std::size_t>(fft.batch), lengthened});
         }
         return elements;
     }
@@ -154,7 +165,8 @@ private:
     cl_mem outer_ = nullptr;
     cl_mem inner_ = nullptr;
     cl_mem scratch_ = nullptr;
-    std::uint64_t ignored_size_ = 1;
+    // From 1.3.3 on VkFFT refuses to plan with too little, which is before the need is known.
+    std::uint64_t claimed_scratch_bytes_ = std::uint64_t{1} << 48U;
 
     bool to_real_;
     bool inverse_;

@@ -36,30 +36,43 @@ Library start() {
     return library;
 }
 
-VkPhysicalDevice find_physical(const backend::Uuid& uuid) {
+VkPhysicalDevice find_physical(const Importer& importer) {
     std::uint32_t count = 0;
     check(vk().EnumeratePhysicalDevices(vk().instance, &count, nullptr), "listing devices");
     std::vector<VkPhysicalDevice> devices(count);
     check(vk().EnumeratePhysicalDevices(vk().instance, &count, devices.data()), "listing devices");
+    bool under_another_driver = false;
     for (VkPhysicalDevice device : devices) {
+        VkPhysicalDeviceDriverProperties driver{};
+        driver.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES;
         VkPhysicalDeviceIDProperties id{};
         id.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES;
+        id.pNext = &driver;
         VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &id, {}};
         vk().GetPhysicalDeviceProperties2(device, &properties);
-        if (std::ranges::equal(id.deviceUUID, uuid)) return device;
+        if (!std::ranges::equal(id.deviceUUID, importer.device)) continue;
+        if (importer.driver ? std::ranges::equal(id.driverUUID, *importer.driver)
+                            : driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY) {
+            return device;
+        }
+        under_another_driver = true;
     }
-    fail<Unsupported>("none of Vulkan's {} device(s) has the UUID {}", count, backend::to_string(uuid));
+    if (under_another_driver)
+        fail<Unsupported>("Vulkan has the device under another driver, which cannot share memory");
+    fail<Unsupported>("none of Vulkan's {} device(s) has the UUID {}", count, backend::to_string(importer.device));
 }
 
-std::uint32_t find_memory_type(VkPhysicalDevice physical) {
-    constexpr VkMemoryPropertyFlags needed = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                                             VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    VkPhysicalDeviceMemoryProperties memory{};
-    vk().GetPhysicalDeviceMemoryProperties(physical, &memory);
-    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-        if ((memory.memoryTypes[type].propertyFlags & needed) == needed) return type;
+void require_export(VkPhysicalDevice physical) {
+    const VkPhysicalDeviceExternalBufferInfo question{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO, nullptr,
+                                                      0, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+                                                      VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
+    VkExternalBufferProperties answer{VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES, nullptr, {}};
+    vk().GetPhysicalDeviceExternalBufferProperties(physical, &question, &answer);
+    const VkExternalMemoryFeatureFlags features = answer.externalMemoryProperties.externalMemoryFeatures;
+    if ((features & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT) == 0 ||
+        (features & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT) != 0) {
+        fail<Unsupported>("the device's Vulkan driver cannot export plain memory as a file descriptor");
     }
-    fail<Unsupported>("the device has no memory that is device-local, host-visible and coherent");
 }
 
 }  // namespace
@@ -82,7 +95,20 @@ void check(VkResult result, std::string_view doing) {
     }
 }
 
-Gpu::Gpu(VkPhysicalDevice physical) : memory_type_{find_memory_type(physical)} {
+Gpu::Gpu(VkPhysicalDevice physical) {
+    require_export(physical);
+    constexpr VkMemoryPropertyFlags needed = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                             VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    VkPhysicalDeviceMemoryProperties memory{};
+    vk().GetPhysicalDeviceMemoryProperties(physical, &memory);
+    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+        const VkDeviceSize heap = memory.memoryHeaps[memory.memoryTypes[type].heapIndex].size;
+        if ((memory.memoryTypes[type].propertyFlags & needed) != needed || heap <= heap_bytes_) continue;
+        memory_type_ = type;
+        heap_bytes_ = heap;
+    }
+    if (heap_bytes_ == 0) fail<Unsupported>("the device has no memory that is device-local, host-visible and coherent");
+
     // A device must have a queue, though nothing is ever put on it.
     const float priority = 0;
     const VkDeviceQueueCreateInfo queue{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 1, &priority};
@@ -92,12 +118,12 @@ Gpu::Gpu(VkPhysicalDevice physical) : memory_type_{find_memory_type(physical)} {
     check(vk().CreateDevice(physical, &request, nullptr, &device_), "opening the device to export memory");
 }
 
-const Gpu& Gpu::find(const backend::Uuid& uuid) {
+const Gpu& Gpu::find(const Importer& importer) {
     static std::mutex mutex;
-    static auto* const opened = new std::map<backend::Uuid, Gpu>;
+    static auto* const opened = new std::map<Importer, Gpu>;
     const std::scoped_lock lock{mutex};
-    if (!opened->contains(uuid)) opened->emplace(uuid, Gpu{find_physical(uuid)});
-    return opened->at(uuid);
+    if (!opened->contains(importer)) opened->emplace(importer, Gpu{find_physical(importer)});
+    return opened->at(importer);
 }
 
 }  // namespace yoke::vulkan

@@ -1,7 +1,7 @@
 // Vulkan, opened at run time, and its devices. They live until the process ends.
 #pragma once
 
-#include "backend/device.hpp"
+#include "vulkan/memory.hpp"
 
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
@@ -12,7 +12,7 @@
 // clang-format off
 #define YOKE_VULKAN_FUNCTIONS(F)                                                                                    \
     F(EnumeratePhysicalDevices) F(GetPhysicalDeviceProperties2) F(GetPhysicalDeviceMemoryProperties) F(CreateDevice) \
-    F(AllocateMemory) F(FreeMemory) F(MapMemory) F(GetMemoryFdKHR)
+    F(GetPhysicalDeviceExternalBufferProperties) F(AllocateMemory) F(FreeMemory) F(MapMemory) F(GetMemoryFdKHR)
 // clang-format on
 
 namespace yoke::vulkan {
@@ -34,15 +34,17 @@ void check(VkResult result, std::string_view doing);
 class Gpu {
 public:
     /// Throws Unsupported, with the reason, unless this device can export memory that the host writes.
-    static const Gpu& find(const backend::Uuid& uuid);
+    static const Gpu& find(const Importer& importer);
 
     [[nodiscard]] VkDevice device() const noexcept { return device_; }
     [[nodiscard]] std::uint32_t memory_type() const noexcept { return memory_type_; }
+    [[nodiscard]] std::size_t heap_bytes() const noexcept { return heap_bytes_; }
 
 private:
     explicit Gpu(VkPhysicalDevice physical);
 
-    std::uint32_t memory_type_;
+    std::uint32_t memory_type_ = 0;
+    std::size_t heap_bytes_ = 0;
     VkDevice device_ = nullptr;
 };
 

@@ -1,5 +1,6 @@
 #include "vulkan/memory.hpp"
 
+#include "backend/fail.hpp"
 #include "backend/rounding.hpp"
 #include "vulkan/gpu.hpp"
 
@@ -19,8 +20,12 @@ Descriptor::~Descriptor() {
     if (number_ >= 0) close(number_);
 }
 
-Allocation::Allocation(const backend::Uuid& device, std::size_t bytes)
-    : gpu_{Gpu::find(device)}, size_{round_up(bytes, page)} {
+Allocation::Allocation(const Importer& importer, std::size_t bytes)
+    : gpu_{Gpu::find(importer)}, size_{round_up(bytes, page)} {
+    // To ask for more is undefined, rather than an error.
+    if (size_ > gpu_.heap_bytes()) {
+        fail<OutOfMemory>("the host's window on the device's memory has only {} bytes", gpu_.heap_bytes());
+    }
     const VkExportMemoryAllocateInfo exportable{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, nullptr, handle_type};
     const VkMemoryAllocateInfo request{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exportable, size_, gpu_.memory_type()};
     VkDeviceMemory memory = nullptr;
@@ -38,9 +43,9 @@ Descriptor Allocation::export_descriptor() const {
     return Descriptor{number};
 }
 
-MappedMemory mapped_memory(const backend::Uuid& device) {
+MappedMemory mapped_memory(const Importer& importer) {
     try {
-        Gpu::find(device);
+        Gpu::find(importer);
         return {MappedMemory::Kind::vulkan};
     } catch (const Error& error) {
         return {MappedMemory::Kind::none, error.what()};

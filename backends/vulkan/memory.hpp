@@ -5,9 +5,18 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace yoke::vulkan {
+
+/// Who will import the memory. Only the same device under the same driver can: a card may have two Vulkan drivers.
+struct Importer {
+    backend::Uuid device{};
+    std::optional<backend::Uuid> driver{};  ///< Empty for CUDA, which has no such UUID, and is NVIDIA's own driver.
+
+    auto operator<=>(const Importer&) const = default;
+};
 
 /// Closes itself, unless an import has taken it over.
 class Descriptor {
@@ -30,7 +39,7 @@ class Gpu;
 class Allocation {
 public:
     /// Throws Unsupported or OutOfMemory.
-    Allocation(const backend::Uuid& device, std::size_t bytes);
+    Allocation(const Importer& importer, std::size_t bytes);
 
     [[nodiscard]] void* host() const noexcept { return host_; }
 
@@ -47,6 +56,6 @@ private:
 };
 
 /// Starts Vulkan on the first call, which can take a few tenths of a second.
-MappedMemory mapped_memory(const backend::Uuid& device);
+MappedMemory mapped_memory(const Importer& importer);
 
 }  // namespace yoke::vulkan

@@ -3,6 +3,7 @@
 #include "backend/interface.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 
 namespace yoke::backend {
@@ -13,6 +14,12 @@ inline constexpr std::size_t vector_alignment = 16;
 /// A part of a buffer starts at a multiple of this, which is as much as any OpenCL device asks for.
 inline constexpr std::size_t part_alignment = 4096;
 
+/// Where a buffer starts. Two buffers can share bytes only if they have the same `space`.
+struct Location {
+    const void* space = nullptr;  ///< The driver's object that holds the bytes, or null if `offset` is an address.
+    std::uintptr_t offset = 0;
+};
+
 /// One allocation, never empty.
 class Buffer : public Interface {
 public:
@@ -21,6 +28,9 @@ public:
 
     /// The largest power of two, up to `vector_alignment`, that divides the device's address for the memory.
     [[nodiscard]] virtual std::size_t alignment() const noexcept { return vector_alignment; }
+
+    /// It tells when memory that was adopted is also another buffer's.
+    [[nodiscard]] virtual Location location() const noexcept { return {this, 0}; }
 
     /// Some of the same bytes, which kernels take as a buffer of their own. This one came from `Context::allocate`, is
     /// not pinned, and outlives the part.

@@ -28,6 +28,13 @@ public:
     /// Text that changes whenever `compile` could turn the same source into another binary.
     [[nodiscard]] virtual std::string compiler_identity() const = 0;
 
+    /// Headers that the compiler lacks. They are searched after the user's.
+    [[nodiscard]] virtual Headers standard_headers() const { return {}; }
+
+    /// Rewrites what the compiler would misread in a source or header of the portable dialect. Lines keep their
+    /// numbers.
+    [[nodiscard]] virtual std::string respell(std::string portable) const { return portable; }
+
     [[nodiscard]] virtual Build compile(const Source& source) = 0;
 
     /// Loads what `compile` made, perhaps in another process. The binary is intact.

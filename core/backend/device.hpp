@@ -15,10 +15,11 @@
 
 namespace yoke::backend {
 
-/// Where the driver's own commands fall short, so that core uses its kernels.
+/// Where the driver falls short, so that core goes round it.
 struct Shortfalls {
     bool slow_to_zero = false;
-    std::size_t largest_buffer = SIZE_MAX;  ///< That zeroing and boxes of several rows can address.
+    std::size_t largest_buffer = SIZE_MAX;    ///< That zeroing and boxes of several rows can address.
+    bool searches_working_directory = false;  ///< For headers, whatever the compiler is told.
 };
 
 /// Lives until the process ends.

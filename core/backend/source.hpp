@@ -4,35 +4,25 @@
 #include <yoke/program.hpp>
 
 #include <cstddef>
-#include <optional>
+#include <map>
 #include <string>
 #include <vector>
 
 namespace yoke::backend {
 
-/// An `#include`, which core has rewritten with angle brackets and, if it found the header, with that file's `name`.
-struct Include {
-    std::size_t begin = 0;              ///< Where the directive starts in the text.
-    std::size_t end = 0;                ///< Where it has ended.
-    std::size_t line = 0;               ///< From 1.
-    std::string spelling{};             ///< The header's name as the user wrote it.
-    std::optional<std::size_t> file{};  ///< An index into `Source::files`.
-};
+/// Their texts, by name.
+using Headers = std::map<std::string, std::string>;
 
-struct SourceFile {
-    std::string name{};
-    std::string text{};
-    std::vector<Include> includes{};  ///< In order of line.
-};
-
-/// Core has read every header already, so the compiler sees exactly the text that the cache key covers.
+/// Every header is a file by now, which the compiler finds and reads by itself.
 struct Source {
     Language language = Language::portable;
-    std::string defines{};            ///< `#define` lines, to go between the prelude and the first file.
-    std::vector<SourceFile> files{};  ///< The user's source first.
+    std::string name{};     ///< For the compiler's messages.
+    std::string defines{};  ///< `#define` lines, to go between the prelude and the text.
+    std::string text{};
     std::vector<std::string> flags{};
     std::vector<std::string> instantiate{};
-    std::vector<std::string> include_dirs{};  ///< Empty unless a macro names a header, which core cannot follow.
+    std::vector<std::string> include_dirs{};  ///< In the order of search. They are absolute, and hold no spaces.
+    bool cacheable = true;                    ///< If false, the compiler must not answer from a cache of its own.
 };
 
 /// The directive after which the compiler reports the next line as `line` of the file `name`.

@@ -15,7 +15,7 @@ namespace detail {
 namespace {
 
 // Part of every key, so that entries in another format are never opened.
-constexpr std::string_view format = "yoke compile cache 1";
+constexpr std::string_view format = "yoke compile cache 2";
 
 template <typename T>
 concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
@@ -28,11 +28,9 @@ void fields(Archive& archive, Record& record) {
         archive(record.image, record.kernels, record.log, record.load_flags);
     } else if constexpr (std::is_same_v<Plain, backend::Signature>) {
         archive(record.name, record.symbol, record.parameters, record.trailing_local, record.required_group_size);
-    } else if constexpr (std::is_same_v<Plain, backend::Parameter>) {
-        archive(record.kind, record.type, record.size, record.name, record.or_texture, record.with_sampler);
     } else {
-        static_assert(std::is_same_v<Plain, backend::SourceFile>);
-        archive(record.name, record.text);
+        static_assert(std::is_same_v<Plain, backend::Parameter>);
+        archive(record.kind, record.type, record.size, record.name, record.or_texture, record.with_sampler);
     }
 }
 
@@ -104,10 +102,11 @@ private:
 
 }  // namespace
 
-std::string cache_key(const backend::Source& source, const DeviceInfo& device, std::string_view compiler) {
+std::string cache_key(const backend::Source& source, std::string_view headers, const DeviceInfo& device,
+                      std::string_view compiler) {
     Writer writer;
     writer(format, device.backend, device.platform, device.name, device.driver_version, compiler);
-    writer(source.language, source.defines, source.files, source.flags, source.instantiate);
+    writer(source.language, source.name, source.defines, source.text, source.flags, source.instantiate, headers);
     return hash(writer.bytes());
 }
 

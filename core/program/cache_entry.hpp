@@ -15,7 +15,8 @@ inline namespace v2 {
 namespace detail {
 
 /// A hash of all that decides the binary.
-std::string cache_key(const backend::Source& source, const DeviceInfo& device, std::string_view compiler);
+std::string cache_key(const backend::Source& source, std::string_view headers, const DeviceInfo& device,
+                      std::string_view compiler);
 
 std::string encode_entry(std::string_view key, const backend::Binary& binary);
 

@@ -1,24 +1,29 @@
-// From what the user passes to `compile`, to what a backend compiles.
+// What the user passes to `compile`, checked and tidied.
 #pragma once
 
 #include "backend/source.hpp"
 
 #include <yoke/program.hpp>
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace yoke {
 inline namespace v2 {
 namespace detail {
 
-struct GatheredSource {
-    backend::Source source;
-    /// False if the compiler may read a user's file that is not in `source.files`, which rules out caching.
-    bool complete = true;
+struct CompileRequest {
+    /// Throws InvalidArgument for a bad define, a NUL byte, or a text of more than 64 MiB.
+    CompileRequest(std::string_view text, const CompileOptions& options);
+
+    backend::Source source;            ///< With no `include_dirs` yet.
+    backend::Headers headers;          ///< In memory: the user's, and those of include/yoke/device.
+    std::vector<std::string> folders;  ///< From `include_dirs` and from -I flags, as the user wrote them.
 };
 
-/// Reads every header that the text reaches. Throws InvalidArgument past 4096 files or 64 MiB, or for a bad define.
-GatheredSource gather_source(std::string_view text, const CompileOptions& options);
+/// NVRTC does not skip a byte-order mark.
+std::string without_byte_order_mark(std::string text);
 
 }  // namespace detail
 }  // namespace v2

@@ -247,7 +247,7 @@ public:
     /// The kernels fill, add and fault each take (GLOBAL int*, int).
     [[nodiscard]] backend::Build compile(const backend::Source& source) override {
         using Kind = backend::Parameter::Kind;
-        backend::Binary binary{source.files.front().text};
+        backend::Binary binary{source.text};
         for (const char* name : {"fill", "add", "fault"}) {
             binary.kernels.push_back({name, name, {{Kind::pointer, "int"}, {Kind::value, "int", sizeof(int)}}});
         }
@@ -272,7 +272,7 @@ public:
                 .kind = kind_,
                 .compute_units = 1,
                 .total_memory = total_memory,
-                .limits = {64, {64, 64, 64}, {INT32_MAX, 65535, 65535}, 1024, total_memory, {4096, 0, 0}},
+                .limits = {64, {64, 64, 64}, {INT32_MAX, 65535, 65535}, 1024, total_memory, {4096, 0, 0}, 0, 1024},
                 .capabilities = {.textures = has_extras(), .shared_memory = SharedMemory::coarse}};
     }
     [[nodiscard]] MappedMemory mapped_memory() const override {

@@ -1,0 +1,18 @@
+// The kernels that Yoke compiles for its own calls.
+#pragma once
+
+#include <yoke/context.hpp>
+
+#include <functional>
+#include <string_view>
+
+namespace yoke {
+inline namespace v2 {
+namespace detail {
+
+/// As `Context::memoize`, but `trim` lets go of the kernel: a program may make new formulas without end.
+Kernel own_kernel(const Context& context, std::string_view key, const std::function<Kernel()>& build);
+
+}  // namespace detail
+}  // namespace v2
+}  // namespace yoke
