@@ -63,6 +63,7 @@ void Communicator::collectively(const std::function<void()>& action) const {
     std::exception_ptr failure;
     std::string message = "an exception that is not a std::exception";
     try {
+        if (!action) throw InvalidArgument{"collectively needs a function to call, but got an empty one"};
         action();
     } catch (const std::exception& error) {
         failure = std::current_exception();

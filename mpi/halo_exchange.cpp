@@ -125,14 +125,17 @@ public:
     }
 
 private:
-    void lay_out(const std::vector<Field>& fields) {
+    void lay_out(const std::vector<Field>& given) {
+        using Strips = std::vector<Field::Strips>;
+        std::vector<Strips> fields;
+        for (const Field& field : given) fields.push_back(field.strips_());
         if (fields.empty()) throw InvalidArgument{"a halo exchange needs at least one field"};
-        const auto context_of = [](const Field& field) { return field.axes_.front().edges[low].buffer().context(); };
+        const auto context_of = [](const Strips& field) { return field.front().edges[low].buffer().context(); };
         const Context context = context_of(fields.front());
         for (std::size_t i = 0; i < fields.size(); ++i) {
-            if (fields[i].axes_.size() != axes_.size()) {
+            if (fields[i].size() != axes_.size()) {
                 throw InvalidArgument{fmt::format("field {} has rank {}, but the communicator has {} dimension(s)", i,
-                                                  fields[i].axes_.size(), axes_.size())};
+                                                  fields[i].size(), axes_.size())};
             }
             if (context_of(fields[i]) != context) {
                 throw InvalidArgument{fmt::format("field {} belongs to another context than field 0", i)};
@@ -147,9 +150,9 @@ private:
                   "MPI_Cart_shift");
             for (const std::size_t side : {low, high}) {
                 Face& face = axis[side];
-                for (const Field& field : fields) {
-                    face.edges.push_back(field.axes_[index].edges[side]);
-                    face.ghosts.push_back(field.axes_[index].ghosts[side]);
+                for (const Strips& field : fields) {
+                    face.edges.push_back(field[index].edges[side]);
+                    face.ghosts.push_back(field[index].ghosts[side]);
                 }
                 if (face.neighbour == MPI_PROC_NULL || face.neighbour == rank_) continue;
                 face.outgoing.emplace(context, face.edges);

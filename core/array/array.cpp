@@ -69,6 +69,7 @@ Array Array::borrow(const void* first, DType dtype, const Shape& shape, const st
 
 const Shape& Array::padded_shape() const {
     if (!padded_shape_) {
+        if (contiguous()) return shape_;
         fail("a view of shape {} with strides {} has no padded shape", shape_.to_string(), strides_.to_string());
     }
     return *padded_shape_;
@@ -92,6 +93,9 @@ void Array::require(DType dtype, Reader reader) const {
     if (dtype != dtype_) fail("the array's dtype is {}, not {}", dtype_.name(), dtype.name());
     if (reader == Reader::device ? !on_device(memory()) : memory() == Memory::device || memory() == Memory::shared) {
         fail("a {} cannot be in {} memory", reader == Reader::device ? "DeviceArray" : "HostArray", name(memory()));
+    }
+    if (reader == Reader::writing_host && !Access::state(buffer_).writable()) {
+        fail("the array borrows const memory, so a HostArray of it needs a const element type");
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include <yoke/queue.hpp>
 
+#include <algorithm>
 #include <numeric>
 #include <vector>
 
@@ -26,7 +27,7 @@ Array allocate_whole(const Context& context, DType dtype, const Shape& shape, co
     Shape whole;
     Shape padded;
     for (std::size_t axis = 0; axis < shape.rank(); ++axis) {
-        if (halo[axis] < 0 || halo[axis] > shape[axis] || shape[axis] > INT64_MAX / 4) {
+        if (halo[axis] < 0 || std::max(halo[axis], shape[axis]) > INT64_MAX / 4) {
             fail("the halo {} does not fit the interior {}", halo.to_string(), shape.to_string());
         }
         const std::int64_t extent = shape[axis] + 2 * halo[axis];
@@ -84,6 +85,9 @@ Array Halo::region(const Shape& start, const Shape& extents) const {
 Array Halo::strip(std::size_t axis, Side side, bool ghost) const {
     const std::int64_t extent = shape_[axis];
     const std::int64_t width = halo_[axis];
+    if (!ghost && width > extent) {
+        fail("axis {} has no edge to send, as its halo of {} is wider than its interior of {}", axis, width, extent);
+    }
     const std::int64_t low_start = ghost ? 0 : width;
     const std::int64_t start = side == Side::low ? low_start : extent + width - low_start;
     std::vector<Index> slices(axis, all);

@@ -69,7 +69,8 @@ Array Array::view(std::span<const Index> indices) const {
                      shape_.to_string());
             }
             result.offset_ += (position < 0 ? position + shape_[axis] : position) * strides_[axis];
-            row_major = row_major && !kept_an_axis;
+            // The stride of an earlier axis would still step over this one, unless it took no room.
+            row_major = row_major && (!kept_an_axis || (*padded_shape_)[axis] == 1);
             ++axis;
         }
     }

@@ -2,6 +2,7 @@
 
 #include "backend/rounding.hpp"
 #include "embedded/strided_kernel.hpp"
+#include "program/own_kernels.hpp"
 
 #include <fmt/core.h>
 
@@ -58,7 +59,7 @@ bool arrange_for_tiles(std::vector<WordAxis>& axes) {
 }
 
 Kernel strided_kernel(const Context& context, Mode mode, std::int64_t word, std::size_t rank, std::int64_t group) {
-    return context.memoize(fmt::format("yoke copy {} {} {}", static_cast<int>(mode), word, rank), [&] {
+    return own_kernel(context, fmt::format("yoke copy {} {} {}", static_cast<int>(mode), word, rank), [&] {
         constexpr std::array word_types{"uchar", "ushort", "uint", "uint2", "uint4"};
         std::string outer_axes;
         for (std::size_t axis = 2; axis < rank; ++axis) outer_axes += fmt::format("F({}) ", axis);

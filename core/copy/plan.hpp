@@ -34,7 +34,7 @@ std::string_view name(Path path) noexcept;
 struct Route {
     Place src = Place::device;
     Place dest = Place::device;
-    bool same_memory = false;  ///< Whether the ends are in one buffer, or both on the host.
+    bool same_memory = false;  ///< Whether the ends' buffers share any bytes.
     bool overlapping = false;
     bool host_memory_device = false;
     bool driver_reaches = true;  ///< Whether its rectangular copies can address both buffers.

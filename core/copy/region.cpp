@@ -1,6 +1,7 @@
 #include "copy/region.hpp"
 
 #include "backend/rounding.hpp"
+#include "layout/overlap.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -8,33 +9,6 @@
 namespace yoke {
 inline namespace v2 {
 namespace detail {
-namespace {
-
-struct Interval {
-    std::int64_t low;
-    std::int64_t high;
-};
-
-Interval touched(const Region& region, End end) {
-    Interval interval{region.offset[end], region.offset[end] + region.width};
-    for (const Axis& axis : region.axes()) {
-        (axis.stride[end] < 0 ? interval.low : interval.high) += (axis.extent - 1) * axis.stride[end];
-    }
-    return interval;
-}
-
-/// Whether two bytes of a nested pattern lie `distance` apart. Along each axis only two counts of steps can fit.
-bool spans(std::span<const Axis> axes, std::int64_t width, std::int64_t distance) {
-    distance = std::abs(distance);
-    if (axes.empty()) return distance < width;
-    const Axis& axis = axes.back();
-    const std::int64_t below = distance / axis.stride.dest;
-    return std::ranges::any_of(std::array{below, below + 1}, [&](std::int64_t steps) {
-        return steps < axis.extent && spans(axes.first(axes.size() - 1), width, distance - steps * axis.stride.dest);
-    });
-}
-
-}  // namespace
 
 std::int64_t Region::bytes() const noexcept {
     std::int64_t total = width;
@@ -105,12 +79,15 @@ bool is_shift(const Region& region) {
 }
 
 bool may_overlap(const Region& region) {
-    const Interval read = touched(region, End::src);
-    const Interval written = touched(region, End::dest);
-    if (read.high <= written.low || written.high <= read.low) return false;
-    // Interleaved views, such as a halo's edge and ghost columns, are common enough to tell apart exactly.
-    const Region simple = simplify(region, End::dest);
-    return !is_shift(simple) || spans(simple.axes(), simple.width, simple.offset.dest - simple.offset.src);
+    const auto footprint = [&](End end) {
+        Footprint bytes{{}, {}, region.offset[end], region.width};
+        for (const Axis& axis : region.axes()) {
+            bytes.shape.push_back(axis.extent);
+            bytes.strides.push_back(axis.stride[end]);
+        }
+        return bytes;
+    };
+    return may_overlap(footprint(End::src), footprint(End::dest));
 }
 
 Pieces::Pieces(const Region& region, std::int64_t max_bytes)

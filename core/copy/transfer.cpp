@@ -1,5 +1,6 @@
 #include "copy/transfer.hpp"
 
+#include "array/aliasing.hpp"
 #include "copy/host_copy.hpp"
 #include "copy/kernel_copy.hpp"
 #include "copy/staging.hpp"
@@ -20,10 +21,6 @@ std::size_t to_size(std::int64_t bytes) noexcept {
     return static_cast<std::size_t>(bytes);
 }
 
-bool is_on_host(Place place) noexcept {
-    return place == Place::pinned || place == Place::pageable;
-}
-
 bool needs_the_host(Place place) noexcept {
     return place == Place::pageable || place == Place::foreign;
 }
@@ -33,19 +30,11 @@ Route route_of(const CommandQueue& queue, const Buffer& src, const Buffer& dest,
     route.host_memory_device = Access::state(queue).context()->info().capabilities.host_memory;
     route.driver_reaches =
         std::max(src.size(), dest.size()) <= Access::state(queue).context()->shortfalls().largest_buffer;
-    if (route.src == Place::device && route.dest == Place::device) {
-        // Two handles can adopt the same memory.
-        void* const native = Access::state(src).block()->driver->native();
-        route.same_memory =
-            src == dest || (native != nullptr && native == Access::state(dest).block()->driver->native());
-    }
-    if (is_on_host(route.src) && is_on_host(route.dest)) {
-        // Two handles can borrow the same host memory.
+    if (const std::optional<std::int64_t> distance = distance_between(src, dest)) {
+        region.offset.dest += *distance;
         route.same_memory = true;
-        region.offset.src += reinterpret_cast<std::intptr_t>(src.host().data());
-        region.offset.dest += reinterpret_cast<std::intptr_t>(dest.host().data());
+        route.overlapping = may_overlap(region);
     }
-    route.overlapping = route.same_memory && may_overlap(region);
     return route;
 }
 
@@ -96,10 +85,7 @@ void copy_through_scratch(const CommandQueue& queue, const Buffer& src, const Bu
                           bool overlapping) {
     // A shift can go piece by piece, from the side that it moves towards. Other overlaps must be read whole first.
     const std::int64_t piece_bytes = overlapping && !is_shift(region) ? region.bytes() : chunk_bytes;
-    const auto address = [&](const Buffer& buffer, End end) {
-        return reinterpret_cast<std::intptr_t>(Access::state(buffer).host()) + region.offset[end];
-    };
-    const bool backwards = overlapping && address(dest, End::dest) > address(src, End::src);
+    const bool backwards = overlapping && *distance_between(src, dest) + region.offset.dest > region.offset.src;
 
     const Buffer scratch{queue.context(), to_size(std::min(region.bytes(), piece_bytes))};
     const Pieces pieces{region, piece_bytes};

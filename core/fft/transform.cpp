@@ -1,8 +1,10 @@
 #include "fft/transform.hpp"
 
+#include "array/aliasing.hpp"
 #include "embedded/mirror_kernel.hpp"
 #include "fft/plans.hpp"
 #include "memory/buffer_state.hpp"
+#include "program/own_kernels.hpp"
 #include "runtime/queue_state.hpp"
 #include "support/access.hpp"
 
@@ -61,13 +63,9 @@ Array real_parts(const Array& dense) {
 
 /// Whether writing `dest` could change elements of `src` other than in place. It may err towards yes.
 bool interferes(const Array& src, const Array& dest) {
-    if (src.buffer() != dest.buffer()) return false;
-    if (src.dtype() == dest.dtype() && src.offset() == dest.offset() && src.strides() == dest.strides()) return false;
-    const auto ends_before = [](const Array& a, const Array& b) {
-        return FftOperand::of(a).reach().high * to_int64(a.dtype().size) <=
-               FftOperand::of(b).reach().low * to_int64(b.dtype().size);
-    };
-    return !ends_before(src, dest) && !ends_before(dest, src);
+    // The libraries know a transform for one in place only by its buffer.
+    const bool in_place = src.buffer() == dest.buffer() && same_elements(src, dest);
+    return !in_place && may_overlap(src, dest);
 }
 
 Array dense_like(const CommandQueue& queue, const Array& array) {
@@ -88,7 +86,8 @@ std::optional<Buffer> choose_scratch(const FftTransform& fft, std::size_t bytes,
     if (bytes == 0) return std::nullopt;
     if (fft.scratch && fft.scratch->bytes() >= bytes && fft.scratch->offset() == 0 && fft.scratch->contiguous()) {
         const Buffer& given = fft.scratch->buffer();
-        if (given.alignment() == backend::vector_alignment && given != src.buffer() && given != dest.buffer())
+        if (given.alignment() == backend::vector_alignment && !may_overlap(*fft.scratch, src) &&
+            !may_overlap(*fft.scratch, dest))
             return given;
     }
     return Buffer{fft.queue.context(), bytes};
@@ -128,7 +127,7 @@ void from_real_as_complex(const FftTransform& fft, const Array& src, const Array
 void to_real_as_complex(const FftTransform& fft, const Array& src, const Array& dest) {
     const Context context = fft.queue.context();
     const bool single = dest.dtype() == dtype<float>;
-    const Kernel fold = context.memoize(single ? "yoke fft fold float" : "yoke fft fold double", [&] {
+    const Kernel fold = own_kernel(context, single ? "yoke fft fold float" : "yoke fft fold double", [&] {
         return context
             .compile(embedded::mirror_kernel,
                      {.name = "mirror.kernel", .defines = {{"REAL", single ? "float" : "double"}}})

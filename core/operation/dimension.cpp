@@ -54,7 +54,7 @@ std::int64_t Needs::least() const noexcept {
 }
 
 std::int64_t Needs::preferred() const noexcept {
-    return exact || least() < hint ? least() : round_up(least(), hint);
+    return exact || aliased || least() < hint ? least() : round_up(least(), hint);
 }
 
 bool Needs::met_by(std::int64_t padded) const noexcept {
@@ -99,7 +99,7 @@ void Dimension::link(const Dimension& other) const {
     const Needs& a = kept->needs;
     const Needs& b = joined->needs;
     const Needs merged{std::max(a.minimum, b.minimum), std::max(a.alignment, b.alignment), std::max(a.hint, b.hint),
-                       a.exact || b.exact};
+                       a.exact || b.exact, a.aliased || b.aliased};
     for (const Needs& side : {a, b}) {
         if (side.exact && side.least() != merged.least()) {
             fail("cannot link a dimension of size {} that is padded to exactly {} with one that needs {}", size(),

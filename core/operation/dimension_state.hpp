@@ -21,6 +21,7 @@ struct Needs {
     std::int64_t alignment = 1;
     std::int64_t hint = 1;
     bool exact = false;
+    bool aliased = false;  ///< Slots may read one another's bytes, so none gets padding that it did not ask for.
 
     /// The smallest padded size that is allowed.
     [[nodiscard]] std::int64_t least() const noexcept;

@@ -156,6 +156,9 @@ void Sequence::alias(std::string_view name, const std::vector<Member>& members) 
     block.is_alias = true;
     block.group->aliased = true;
     merge_groups(block.group, slots);
+    block.group->for_each([](const SlotState& member) {
+        for (const Dimension& dimension : member.dimensions) root(dimension).needs.aliased |= !dimension.frozen();
+    });
 }
 
 void Sequence::enqueue() {

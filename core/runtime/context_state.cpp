@@ -22,7 +22,8 @@ ContextState::ContextState(DeviceState& device, void* native)
 ContextState::~ContextState() {
     if (!may_clean_up()) return;
     drain();
-    memoized_.clear();
+    users_kernels_.clear();
+    own_kernels_.clear();
     fft_plans_.clear();
     graveyard_.clear();
 }
@@ -75,21 +76,10 @@ void ContextState::collect() {
 
 void ContextState::trim() {
     health_.require();
+    own_kernels_.clear();
     fft_plans_.clear();
     graveyard_.clear();
     for (auto& [memory, pool] : pools_) pool.trim();
-}
-
-std::shared_ptr<LoadedKernel> ContextState::find_memoized(std::string_view key) {
-    health_.require();
-    const std::scoped_lock lock{mutex_};
-    const auto found = memoized_.find(key);
-    return found == memoized_.end() ? nullptr : found->second;
-}
-
-void ContextState::memoize(std::string_view key, std::shared_ptr<LoadedKernel> kernel) {
-    const std::scoped_lock lock{mutex_};
-    memoized_.emplace(key, std::move(kernel));
 }
 
 }  // namespace detail

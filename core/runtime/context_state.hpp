@@ -7,6 +7,7 @@
 #include "memory/pool.hpp"
 #include "runtime/graveyard.hpp"
 #include "runtime/health.hpp"
+#include "runtime/kernel_memo.hpp"
 #include "runtime/timeline.hpp"
 
 #include <yoke/program.hpp>
@@ -24,7 +25,6 @@ inline namespace v2 {
 namespace detail {
 
 class Guard;
-struct LoadedKernel;
 class Tracks;
 
 /// Nothing that it owns may hold a handle to it, or it would never die.
@@ -64,11 +64,11 @@ public:
     /// The same, and what the pools hold past their limits. Brings the trace up to date.
     void collect();
 
-    /// Frees all that is dead, and the FFT plans, waiting for its work.
+    /// Frees all that is dead, the FFT plans and Yoke's own kernels, waiting for its work.
     void trim();
 
-    [[nodiscard]] std::shared_ptr<LoadedKernel> find_memoized(std::string_view key);
-    void memoize(std::string_view key, std::shared_ptr<LoadedKernel> kernel);
+    [[nodiscard]] KernelMemo& users_kernels() noexcept { return users_kernels_; }
+    [[nodiscard]] KernelMemo& own_kernels() noexcept { return own_kernels_; }
 
 private:
     DeviceState& device_;
@@ -81,7 +81,8 @@ private:
     Graveyard graveyard_;
     FftPlans fft_plans_{*this};
     std::map<Memory, Pool> pools_;
-    std::map<std::string, std::shared_ptr<LoadedKernel>, std::less<>> memoized_;
+    KernelMemo users_kernels_;
+    KernelMemo own_kernels_;
 };
 
 /// A new context, or one round `native`. Throws NoDevice if the device is unusable.

@@ -36,6 +36,7 @@ void* native_handle(const Context& context) {
 
 void* native_handle(const CommandQueue& queue) {
     Access::state(queue).require_not_recording("work through a queue's native handle");
+    Access::state(queue).share_natively();
     return Access::state(queue).timeline()->queue().native();
 }
 

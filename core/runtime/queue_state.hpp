@@ -21,6 +21,9 @@ namespace detail {
 class RecordingState;
 class Track;
 
+/// It tells the tuner that a candidate has put work on a queue other than the one that it was given.
+inline thread_local std::size_t untimed_commands_of_this_thread = 0;
+
 class QueueState {
 public:
     /// With a `track`, the driver's queue has times whether or not the user asked for `profiling`.
@@ -35,6 +38,10 @@ public:
     [[nodiscard]] bool profiling() const noexcept { return profiling_; }
     [[nodiscard]] CommandTimer& timer() noexcept { return timer_; }
 
+    /// Whether native code has been given the driver's queue, and so may put work on it that Yoke does not see.
+    [[nodiscard]] bool shared_natively() const noexcept { return shared_natively_; }
+    void share_natively() noexcept { shared_natively_ = true; }
+
     /// The one way onto the driver's queue: `enqueue(backend::CommandQueue&)` puts one command there, which uses
     /// `used`. A command that can be recorded goes to `recording()` instead, if there is one.
     /// `describe()` gives the command's Activity, and is called only for a trace.
@@ -44,6 +51,7 @@ public:
         context_->health().guard([&] {
             for (Resource* resource : used) resource->prepare_use(timeline_);
             try {
+                if (!timer_.running()) ++untimed_commands_of_this_thread;
                 if (track_ || timer_.running()) {
                     enqueue_timed(std::cref(enqueue), std::cref(describe));
                 } else {
@@ -82,6 +90,7 @@ private:
     std::shared_ptr<ContextState> context_;
     std::shared_ptr<Timeline> timeline_;
     bool profiling_;
+    std::atomic<bool> shared_natively_ = false;
     std::atomic<int> recording_threads_ = 0;  // Spares an ordinary launch the thread-local lookup.
     std::shared_ptr<Track> track_;
     CommandTimer timer_;

@@ -28,10 +28,10 @@ struct Access {
     }
 
     /// Whether the array has a padded shape.
-    static bool padded(const Array& array) noexcept { return array.padded_shape_.has_value(); }
+    static bool padded(const Array& array) noexcept { return array.padded_shape_ || array.contiguous(); }
 
     /// Whether a kernel that is given only the buffer and the padded shape finds the array's elements.
-    static bool launchable(const Array& array) noexcept { return array.offset_ == 0 && array.padded_shape_; }
+    static bool launchable(const Array& array) noexcept { return array.offset_ == 0 && padded(array); }
 
     static const auto& conditions(const auto& space) noexcept { return space.conditions_; }
 

@@ -5,6 +5,7 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <cstdio>
 #include <memory>
 #include <string>
 
@@ -38,6 +39,12 @@ spdlog::logger& logger() {
 
 bool log_enabled(Level level) noexcept {
     return logger().should_log(static_cast<spdlog::level::level_enum>(level));
+}
+
+void notify(std::string_view message) noexcept {
+    if (log_enabled(Level::warn)) return log(Level::warn, "{}", message);
+    if (to_lower(environment("YOKE_LOG")) != "off")
+        std::fprintf(stderr, "yoke: %.*s\n", static_cast<int>(message.size()), message.data());
 }
 
 void log_formatted(Level level, fmt::string_view format, fmt::format_args values) noexcept {

@@ -19,6 +19,9 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 
+/// `from` is not empty.
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
 /// Empty unless the whole text is one number of this type.
 template <typename Number>
 std::optional<Number> parse_number(std::string_view text) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <future>
 #include <system_error>
 #include <thread>
 
@@ -41,6 +42,15 @@ void start_background_thread(const char* name, std::function<void()> body) {
     }
     pthread_sigmask(SIG_SETMASK, &previous, nullptr);
     if (failure) fail<Error>("cannot start the thread {}: {}", name, failure.message());
+}
+
+bool call_in_folder(const std::string& folder, const std::function<void()>& work) {
+    const auto call = [&] {
+        if (unshare(CLONE_FS) != 0 || chdir(folder.c_str()) != 0) return false;
+        work();
+        return true;
+    };
+    return std::async(std::launch::async, call).get();
 }
 
 }  // namespace detail

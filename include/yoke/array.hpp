@@ -108,7 +108,7 @@ public:
     void zero(const CommandQueue& queue) const;
 
 protected:
-    enum class Reader : std::uint8_t { device, host };
+    enum class Reader : std::uint8_t { device, host, writing_host };
 
     /// Throws InvalidArgument unless the elements have this type, and the reader can address them.
     void require(DType dtype, Reader reader) const;

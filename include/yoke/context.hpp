@@ -48,6 +48,7 @@ public:
     void limit_pool(Memory memory, const PoolLimits& limits) const;
 
     /// Gives all memory that no handle refers to back to the driver, waiting for any work that still uses it.
+    /// FFT plans and the kernels of built-in calls go too, and are made again when they are next needed.
     void trim() const;
 
     bool operator==(const Context&) const = default;

@@ -29,6 +29,7 @@ struct DeviceLimits {
     std::size_t allocation = 0;                  ///< Bytes in one buffer.
     std::array<std::int64_t, 3> texture_side{};  ///< Texels along each axis of a texture of 1, 2 or 3 dimensions.
     std::int64_t texture_layers = 0;
+    std::size_t argument_bytes = 0;  ///< Of all the arguments of one launch, where an array counts as 8.
 };
 
 /// How a device gives `Memory::shared`: as coarse-grained SVM, or as fine-grained SVM or CUDA's managed memory.

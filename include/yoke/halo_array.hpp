@@ -45,7 +45,7 @@ template <typename T>
 class HaloArray {
 public:
     /// Allocates the array, and enqueues its zeroing. `shape` is the interior's, and `options.padded_shape` the
-    /// whole's. Throws InvalidArgument, also for a halo wider than the interior, or OutOfMemory.
+    /// whole's. Throws InvalidArgument or OutOfMemory.
     HaloArray(const CommandQueue& queue, const Shape& shape, const Shape& halo, const ArrayOptions& options = {})
         : layout_{queue, dtype<T>, shape, halo, options} {}
 
@@ -86,7 +86,8 @@ public:
     }
 
     /// The interior cells that a neighbour needs. Like a ghost strip, it spans the whole of the other axes, so an
-    /// exchange along one axis after another fills the corners. Throws InvalidArgument if there is no such axis.
+    /// exchange along one axis after another fills the corners.
+    /// Throws InvalidArgument if there is no such axis, or if its halo is wider than its interior.
     [[nodiscard]] DeviceArray<T> edge(std::size_t axis, Side side) const {
         return DeviceArray<T>{layout_.strip(axis, side, false)};
     }

@@ -29,9 +29,10 @@ public:
     HostArray(const Buffer& buffer, const Shape& shape, const Placement& placement = {})
         : HostArray{Array{buffer, yoke::dtype<T>, shape, placement}} {}
 
-    /// The same elements, typed. Throws InvalidArgument if they are not `T`, or the host cannot address them.
+    /// The same elements, typed. Throws InvalidArgument if they are not `T`, if the host cannot address them, or if
+    /// they are borrowed as const and `T` is not.
     explicit HostArray(const Array& array) : detail::Viewable<HostArray>{array} {
-        this->require(yoke::dtype<T>, Array::Reader::host);
+        this->require(yoke::dtype<T>, std::is_const_v<T> ? Array::Reader::host : Array::Reader::writing_host);
         first_ = reinterpret_cast<T*>(this->buffer().host().data()) + this->offset();
     }
 

@@ -37,12 +37,15 @@ public:
     class Field {
     public:
         template <typename T>
-        Field(const HaloArray<T>& array) {
-            for (std::size_t axis = 0; axis < array.shape().rank(); ++axis) {
-                axes_.push_back({{array.edge(axis, Side::low), array.edge(axis, Side::high)},
-                                 {array.ghost(axis, Side::low), array.ghost(axis, Side::high)}});
-            }
-        }
+        Field(const HaloArray<T>& array)
+            : strips_{[array] {
+                  std::vector<Strips> axes;
+                  for (std::size_t axis = 0; axis < array.shape().rank(); ++axis) {
+                      axes.push_back({{array.edge(axis, Side::low), array.edge(axis, Side::high)},
+                                      {array.ghost(axis, Side::low), array.ghost(axis, Side::high)}});
+                  }
+                  return axes;
+              }} {}
 
     private:
         friend HaloExchange;
@@ -51,12 +54,13 @@ public:
             std::array<Array, 2> ghosts;
         };
 
-        std::vector<Strips> axes_;
+        // Called by the exchange, so that an array with no edges is refused on every rank.
+        std::function<std::vector<Strips>()> strips_;
     };
 
     /// `cartesian` has a dimension for each axis of the fields, which share a context. Waits for the other ranks.
-    /// Throws OutOfMemory, or InvalidArgument, also if neighbours' edges differ in shape or dtype or one message would
-    /// reach 2 GiB, as `collectively` does.
+    /// Throws OutOfMemory, or InvalidArgument, also if a halo is wider than its interior, neighbours' edges differ in
+    /// shape or dtype, or one message would reach 2 GiB, as `collectively` does.
     HaloExchange(MPI_Comm cartesian, const std::vector<Field>& fields);
 
     /// Starts an exchange of the edges as the queue's work so far leaves them. Does not wait. Until `finish`, later

@@ -49,6 +49,7 @@ public:
     void connect(std::string_view name, const std::vector<Member>& members);
 
     /// Makes slots of any shape and dtype start at the same byte of one block, which is a slot of bytes called `name`.
+    /// They get only the padding that they need, not what is hinted, so one can read another's elements as its own.
     /// Throws InvalidArgument if one is bound.
     void alias(std::string_view name, const std::vector<Member>& members);
 

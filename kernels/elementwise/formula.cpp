@@ -1,5 +1,6 @@
 #include "elementwise/formula.hpp"
 
+#include "array/aliasing.hpp"
 #include "elementwise/node.hpp"
 #include "support/types.hpp"
 
@@ -22,15 +23,6 @@ void require_within(std::size_t count, std::size_t limit, const char* things) {
     if (count > limit) {
         throw InvalidArgument{fmt::format("element-wise: an expression has more than {} {}", limit, things)};
     }
-}
-
-/// For arrays of one shape.
-bool same_elements(const Array& a, const Array& b) {
-    if (a.buffer() != b.buffer() || a.dtype() != b.dtype() || a.offset() != b.offset()) return false;
-    for (std::size_t axis = 0; axis != a.rank(); ++axis) {
-        if (a.shape()[axis] > 1 && a.strides()[axis] != b.strides()[axis]) return false;
-    }
-    return true;
 }
 
 /// NumPy's assignment drops leading axes of one element that the destination lacks.
@@ -79,7 +71,9 @@ std::size_t Formula::add_steps(const Expression& expression) {
 }
 
 std::size_t Formula::add_array(const Array& array) {
-    const auto known = std::ranges::find_if(arrays_, [&](const Array& other) { return same_elements(array, other); });
+    const auto known = std::ranges::find_if(arrays_, [&](const Array& other) {
+        return array.dtype() == other.dtype() && detail::same_elements(array, other);
+    });
     const auto number = static_cast<std::size_t>(known - arrays_.begin());
     require_within(number, max_arrays, "different arrays");
     if (known == arrays_.end()) arrays_.push_back(array);
@@ -115,7 +109,9 @@ std::string Formula::signature() const {
 }
 
 std::string Formula::code_of(const Step& step) const {
-    if (step.kind == Step::Kind::array) return fmt::format("element{}", step.first);
+    // Any byte but 0 is true, and counts as 1.
+    if (step.kind == Step::Kind::array)
+        return fmt::format("element{}{}", step.first, step.dtype == dtype<bool> ? " != 0" : "");
     if (step.kind == Step::Kind::scalar) return fmt::format("scalar{}", step.first);
     const DType operand_type = steps_[step.first].dtype;
     std::string operands = fmt::format("step{}", step.first);

@@ -26,6 +26,9 @@ public:
     [[nodiscard]] bool reads_dest() const noexcept { return reads_dest_; }
     [[nodiscard]] const std::vector<Scalar>& scalars() const noexcept { return scalars_; }
 
+    /// Puts a copy in the place of an array that is read.
+    void replace(std::size_t number, const Array& copy) { arrays_[number] = copy; }
+
     /// A type of the highest precision that any step works in.
     [[nodiscard]] DType most_precise() const noexcept;
 

@@ -26,6 +26,13 @@ std::size_t FormulaPlan::inputs() const noexcept {
     return formula_.arrays().size() - (formula_.reads_dest() ? 0 : 1);
 }
 
+bool FormulaPlan::arguments_fit() const noexcept {
+    // One more is for the form for a CPU, and a scalar may need as much padding as it has bytes.
+    std::size_t bytes = sizeof(std::int64_t) * (traversal_.layout_words() + formula_.arrays().size() + 1);
+    for (const Scalar& scalar : formula_.scalars()) bytes += 2 * scalar.dtype.size;
+    return bytes <= device().limits.argument_bytes;
+}
+
 Config FormulaPlan::key() const {
     return {{"inputs", std::min(inputs(), many_inputs)},
             {"bytes", traversal_.element_bytes()},

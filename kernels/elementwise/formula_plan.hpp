@@ -12,6 +12,9 @@ public:
     /// The formula's destination is not empty, and overlaps none of its other arrays.
     FormulaPlan(const Context& context, std::string_view name, Formula formula);
 
+    /// Whether the device takes so many bytes of arguments in one launch.
+    [[nodiscard]] bool arguments_fit() const noexcept;
+
 private:
     [[nodiscard]] Config key() const override;
     [[nodiscard]] std::string specialisation() const override;

@@ -3,9 +3,9 @@
 
 #include "elementwise/formula_plan.hpp"
 #include "elementwise/node.hpp"
-#include "elementwise/overlap.hpp"
 #include "elementwise/promotion.hpp"
 #include "support/checks.hpp"
+#include "support/scratch.hpp"
 
 #include <fmt/core.h>
 
@@ -41,37 +41,77 @@ kernels::Formula checked_formula(const Context& context, const Array& dest, cons
     checks.computable("dest", dest.dtype());
     if (!broadcasts_to(value.shape(), dest.shape())) fail_on_shape(checks, value.shape(), dest.shape());
     kernels::Formula formula{dest, detail::convert(value, dest.dtype())};
-    for (const Array& array : formula.arrays()) {
-        checks.readable("an operand", array);
-        checks.aligned(&array == &formula.dest() ? "dest" : "an operand", array);
-    }
+    for (const Array& array : formula.arrays()) checks.readable("an operand", array);
     checks.computable("a value in the expression", formula.most_precise());
     return formula;
 }
 
 /// An operand that is exactly the destination is safe, and is not among the others.
-bool overwrites_an_operand(const kernels::Formula& formula) {
-    return std::ranges::any_of(std::span{formula.arrays()}.subspan(1),
-                               [&](const Array& operand) { return kernels::may_overlap(formula.dest(), operand); });
+bool can_write_dest(const kernels::Formula& formula) {
+    return kernels::can_write(formula.dest(), std::span{formula.arrays()}.subspan(1));
+}
+
+void assign(const CommandQueue& queue, const Array& dest, const Expression& value);
+
+/// The same value, with its largest part of at most `terms` operands and operators worked out beforehand.
+Expression with_part_computed(const CommandQueue& queue, const Expression& value, int terms) {
+    using Node = detail::ExpressionNode;
+    Node node = Node::of(value);
+    if (node.terms <= terms) {
+        const Array computed{queue.context(), node.dtype, node.shape};
+        assign(queue, computed, value);
+        return computed;
+    }
+    auto* const call = std::get_if<Node::Call>(&node.content);
+    Expression* part = call != nullptr ? &call->left : &std::get<Node::Cast>(node.content).operand;
+    if (call != nullptr && call->right && Node::of(*call->right).terms > Node::of(*part).terms) part = &*call->right;
+    node.terms -= Node::of(*part).terms;
+    *part = with_part_computed(queue, *part, terms);
+    node.terms += Node::of(*part).terms;
+    return Node::wrap(std::move(node));
+}
+
+/// If the arguments are too many for one launch, this computes half of the value and returns the rest.
+std::optional<Expression> simpler_value(const CommandQueue& queue, const FormulaPlan& plan, const Expression& value) {
+    constexpr int fewest_terms_to_split = 8;
+    const int terms = detail::ExpressionNode::of(value).terms;
+    if (plan.arguments_fit() || terms < fewest_terms_to_split) return std::nullopt;
+    return with_part_computed(queue, value, terms / 2);
+}
+
+kernels::Formula with_aligned_operands(const CommandQueue& queue, kernels::Formula formula) {
+    for (std::size_t i = 1; i != formula.arrays().size(); ++i) {
+        if (!kernels::is_aligned(formula.arrays()[i])) formula.replace(i, kernels::aligned(queue, formula.arrays()[i]));
+    }
+    return formula;
 }
 
 void assign(const CommandQueue& queue, const Array& dest, const Expression& value) {
     const Context context = queue.context();
     kernels::Formula formula = checked_formula(context, dest, value);
     if (dest.size() == 0) return;
-    if (!overwrites_an_operand(formula)) return FormulaPlan{context, stored_name, std::move(formula)}.run(queue);
-    const Array result{context, dest.dtype(), dest.shape()};
-    assign(queue, result, value);
-    queue.copy(result, dest);
+    if (!can_write_dest(formula)) {
+        const Array result{context, dest.dtype(), dest.shape()};
+        assign(queue, result, value);
+        return queue.copy(result, dest);
+    }
+    const FormulaPlan plan{context, stored_name, with_aligned_operands(queue, std::move(formula))};
+    if (const std::optional<Expression> simpler = simpler_value(queue, plan, value))
+        return assign(queue, dest, *simpler);
+    plan.run(queue);
 }
 
-TuningProblem problem_for(const Context& context, const Array& dest, const Expression& value) {
+TuningProblem problem_for(const CommandQueue& queue, const Array& dest, const Expression& value) {
+    const Context context = queue.context();
     kernels::Formula formula = checked_formula(context, dest, value);
     if (dest.size() == 0) return kernels::problem_without_choice(stored_name, [](CommandQueue& /*queue*/) {});
-    if (overwrites_an_operand(formula)) return problem_for(context, {context, dest.dtype(), dest.shape()}, value);
+    if (!can_write_dest(formula)) return problem_for(queue, {context, dest.dtype(), dest.shape()}, value);
     const bool in_place = formula.reads_dest();
-    TuningProblem problem =
-        kernels::Plan::problem(std::make_shared<FormulaPlan>(context, stored_name, std::move(formula)));
+    const auto plan =
+        std::make_shared<FormulaPlan>(context, stored_name, with_aligned_operands(queue, std::move(formula)));
+    if (const std::optional<Expression> simpler = simpler_value(queue, *plan, value))
+        return problem_for(queue, dest, *simpler);
+    TuningProblem problem = kernels::Plan::problem(plan);
     problem.outputs.push_back({dest});
     if (in_place) problem.in_place.push_back(dest);
     return problem;
@@ -84,7 +124,7 @@ void detail::Destination::operator=(const Expression& value) const {
 }
 
 TuningProblem detail::Destination::tuning_problem(const Expression& value) const {
-    return problem_for(queue_.context(), dest_, value);
+    return problem_for(queue_, dest_, value);
 }
 
 void detail::Destination::update(Operator op, const Expression& value) const {
@@ -114,7 +154,7 @@ Elementwise::Elementwise(const CommandQueue& queue, DType dtype, const Shape& sh
 }
 
 TuningProblem Elementwise::tuning_problem() const {
-    return problem_for(queue().context(), array("dest"), formula_(*this));
+    return problem_for(queue(), array("dest"), formula_(*this));
 }
 
 void Elementwise::enqueue() {

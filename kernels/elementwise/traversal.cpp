@@ -181,7 +181,7 @@ Traversal::Layout Traversal::lay_out(std::int64_t pack, std::int64_t boundary, s
     const std::size_t axes = rank();
     Layout layout{{}, std::reduce(extents.begin(), extents.end(), std::int64_t{1}, std::multiplies{}), pack};
     std::vector<std::int64_t>& words = layout.words;
-    words.reserve(6 + 4 * axes + tracks_.size() * (2 + axes));
+    words.reserve(layout_words());
     words.assign({layout.packs, extents_[0], boundary - 1});
     add_divisor(words, fold_);
     for (std::size_t axis = 0; axis != axes; ++axis) {

@@ -49,6 +49,8 @@ public:
         std::int64_t pack;
     };
 
+    [[nodiscard]] std::size_t layout_words() const noexcept { return 6 + 4 * rank() + tracks_.size() * (2 + rank()); }
+
     /// For packs of `pack()` elements that start on the first array's word boundaries.
     [[nodiscard]] Layout in_words() const;
 

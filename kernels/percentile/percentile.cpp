@@ -40,11 +40,9 @@ void percentile5(const CommandQueue& queue, const Array& src, const Array& dest)
     checks.writable("dest", dest);
     const DType result = checked_result(checks, src.dtype(), src.shape());
     checks.matches("dest", dest, result, {5, src.shape()[0]});
-    checks.aligned("src", src);
-    checks.aligned("dest", dest);
-    kernels::write_apart(queue, dest, src.buffer() == dest.buffer(), [&](const Array& summary) {
+    kernels::write_apart(queue, dest, {&src, 1}, [&](const Array& summary) {
         if (src.size() == 0) return fill(queue, summary, std::numeric_limits<float>::quiet_NaN());
-        kernels::plan_summary(context, src, summary)->run(queue);
+        kernels::plan_summary(context, kernels::aligned(queue, src), summary)->run(queue);
     });
 }
 
@@ -59,8 +57,7 @@ void Percentile5::enqueue() {
 }
 
 TuningProblem Percentile5::tuning_problem() const {
-    const Array src = array("src");
-    kernels::Checks{"percentile5", queue().context()}.aligned("src", src);
+    const Array src = kernels::aligned(queue(), array("src"));
     const Array dest = slot("dest").make_array();
     if (src.size() == 0) return kernels::problem_without_choice("yoke.percentile5", [](CommandQueue&) {});
     TuningProblem problem = kernels::Plan::problem(kernels::plan_summary(queue().context(), src, dest));

@@ -32,9 +32,9 @@ std::string extreme_of(DType type, bool greatest) {
     return greatest ? fmt::format("UINT{}_MAX", 8 * type.size) : "0";
 }
 
-std::string conversion_to(DType type) {
+std::string conversion(DType from, DType type) {
     if (type.kind == Kind::complex) return fmt::format("make_{}(x.x, x.y)", value_type(type));
-    return type.kind == Kind::boolean ? "x != 0" : "x";
+    return from.kind == Kind::boolean || type.kind == Kind::boolean ? "x != 0" : "x";
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ Fold Fold::of(const Reduction& reduction, DType element, const Checks& checks) {
     if (complex != (element.kind == Kind::complex)) {
         checks.fail(fmt::format("src is {}, which cannot be reduced in {}", element.name(), total.name()));
     }
-    Fold fold{element, total, reduction.expression_, reduction.identity_, conversion_to(total)};
+    Fold fold{element, total, reduction.expression_, reduction.identity_, conversion(element, total)};
     if (reduction.kind_ == Reduction::Kind::sum) {
         fold.combine = sum_of(total);
         fold.identity = complex ? fmt::format("make_{}(0, 0)", value_type(total)) : "0";

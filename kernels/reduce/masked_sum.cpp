@@ -26,9 +26,9 @@ Fold checked_fold(const Checks& checks, DType dtype, const Shape& shape, Summand
     return fold;
 }
 
-kernels::Runs weighted_columns(const Array& src, const Array& weights) {
-    kernels::Runs runs = kernels::Runs::rows_of(src.permute({1, 0}));
-    runs.weights = weights;
+kernels::Runs weighted_columns(const CommandQueue& queue, const Array& src, const Array& weights) {
+    kernels::Runs runs = kernels::Runs::rows_of(kernels::aligned(queue, src).permute({1, 0}));
+    runs.weights = kernels::aligned(queue, weights);
     return runs;
 }
 
@@ -43,12 +43,8 @@ void masked_sum(const CommandQueue& queue, const Array& src, const Array& weight
     const Fold fold = checked_fold(checks, src.dtype(), src.shape(), summand);
     checks.matches("weights", weights, dtype<float>, {src.shape()[0]});
     checks.matches("dest", dest, fold.total, {src.shape()[1]});
-    checks.aligned("src", src);
-    checks.aligned("weights", weights);
-    checks.aligned("dest", dest);
-    const bool shared = dest.buffer() == src.buffer() || dest.buffer() == weights.buffer();
-    kernels::write_apart(queue, dest, shared, [&](const Array& totals) {
-        plan_totals(context, weighted_columns(src, weights), fold, totals)->run(queue);
+    kernels::write_apart(queue, dest, std::array{src, weights}, [&](const Array& totals) {
+        plan_totals(context, weighted_columns(queue, src, weights), fold, totals)->run(queue);
     });
 }
 
@@ -70,10 +66,8 @@ TuningProblem MaskedSum::tuning_problem() const {
     const Array dest = slot("dest").make_array();
     const Array weights = array("weights");
     const Checks checks{"masked_sum", context};
-    checks.aligned("src", src);
-    checks.aligned("weights", weights);
     const Fold fold = checked_fold(checks, src.dtype(), src.shape(), summand_);
-    return totals_problem(plan_totals(context, weighted_columns(src, weights), fold, dest), dest);
+    return totals_problem(plan_totals(context, weighted_columns(queue(), src, weights), fold, dest), dest);
 }
 
 }  // namespace v2

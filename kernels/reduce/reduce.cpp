@@ -61,11 +61,9 @@ void reduce(const CommandQueue& queue, const Array& src, const Array& dest, cons
     checks.writable("dest", dest);
     const Fold fold = checked_fold(checks, src.dtype(), src.shape(), reduction);
     checks.matches("dest", dest, fold.total, dest.size() == 1 ? dest.shape() : Shape{});
-    checks.aligned("src", src);
-    checks.aligned("dest", dest);
     const Array element{dest.buffer(), fold.total, {1}, {.offset = dest.offset()}};
-    kernels::write_apart(queue, element, src.buffer() == dest.buffer(), [&](const Array& total) {
-        const Runs runs = runs_of(queue, src);
+    kernels::write_apart(queue, element, {&src, 1}, [&](const Array& total) {
+        const Runs runs = runs_of(queue, kernels::aligned(queue, src));
         if (runs.count() == 1) return plan_totals(context, runs, fold, total)->run(queue);
         const Array partial{context, fold.total, {1, runs.count()}};
         plan_totals(context, runs, fold, partial.view(0))->run(queue);
@@ -86,9 +84,8 @@ void Reduce::enqueue() {
 
 TuningProblem Reduce::tuning_problem() const {
     const Context context = queue().context();
-    const Array src = array("src");
+    const Array src = kernels::aligned(queue(), array("src"));
     const Checks checks{"reduce", context};
-    checks.aligned("src", src);
     const Fold fold = Fold::of(reduction_, src.dtype(), checks);
     // The first pass is nearly all of the work.
     const Runs runs = runs_of(queue(), src);

@@ -30,10 +30,8 @@ void reduce_rows(const CommandQueue& queue, const Array& src, const Array& dest,
     checks.writable("dest", dest);
     const Fold fold = checked_fold(checks, src.dtype(), src.shape(), reduction);
     checks.matches("dest", dest, fold.total, {src.shape()[0]});
-    checks.aligned("src", src);
-    checks.aligned("dest", dest);
-    kernels::write_apart(queue, dest, src.buffer() == dest.buffer(), [&](const Array& totals) {
-        plan_totals(context, Runs::rows_of(src), fold, totals)->run(queue);
+    kernels::write_apart(queue, dest, {&src, 1}, [&](const Array& totals) {
+        plan_totals(context, Runs::rows_of(kernels::aligned(queue, src)), fold, totals)->run(queue);
     });
 }
 
@@ -50,10 +48,9 @@ void ReduceRows::enqueue() {
 
 TuningProblem ReduceRows::tuning_problem() const {
     const Context context = queue().context();
-    const Array src = array("src");
+    const Array src = kernels::aligned(queue(), array("src"));
     const Array dest = slot("dest").make_array();
     const Checks checks{"reduce_rows", context};
-    checks.aligned("src", src);
     const Fold fold = Fold::of(reduction_, src.dtype(), checks);
     return totals_problem(plan_totals(context, Runs::rows_of(src), fold, dest), dest);
 }

@@ -22,13 +22,6 @@ void Checks::writable(std::string_view slot, const Array& array) const {
     }
 }
 
-void Checks::aligned(std::string_view slot, const Array& array) const {
-    if (array.buffer().alignment() < array.dtype().size) {
-        fail(fmt::format("{} is {} and must be aligned to {} bytes, but its buffer is only to {}", slot,
-                         array.dtype().name(), array.dtype().size, array.buffer().alignment()));
-    }
-}
-
 void Checks::has_rank(std::string_view slot, const Shape& shape, std::size_t rank) const {
     if (shape.rank() != rank) {
         fail(fmt::format("{} must have {} axes, but has the shape {}", slot, rank, shape.to_string()));

@@ -19,9 +19,6 @@ public:
     /// The same, and no element is repeated, as in a broadcast view.
     void writable(std::string_view slot, const Array& array) const;
 
-    /// A kernel can load each element at once, which adopted memory may not allow.
-    void aligned(std::string_view slot, const Array& array) const;
-
     void has_rank(std::string_view slot, const Shape& shape, std::size_t rank) const;
     void matches(std::string_view slot, const Array& array, DType dtype, const Shape& shape) const;
 

@@ -1,5 +1,6 @@
 #include "support/plan.hpp"
 
+#include "program/own_kernels.hpp"
 #include "support/arithmetic.hpp"
 #include "support/choices.hpp"
 
@@ -53,7 +54,7 @@ void Plan::run(const CommandQueue& queue) const {
         choice = Choices::instance().keep(which, find_tuned(context_, problem).value_or(*problem.default_config));
     }
     const std::string code = choice->text + specialisation();
-    enqueue(queue, choice->config, context_.memoize(code, [&] { return build(choice->config); }));
+    enqueue(queue, choice->config, detail::own_kernel(context_, code, [&] { return build(choice->config); }));
 }
 
 TuningProblem Plan::problem(const std::shared_ptr<const Plan>& plan) {

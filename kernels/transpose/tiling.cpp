@@ -1,5 +1,6 @@
 #include "transpose/tiling.hpp"
 
+#include "array/aliasing.hpp"
 #include "support/arithmetic.hpp"
 
 #include <algorithm>
@@ -31,7 +32,7 @@ Config Tiling::config() const {
 
 TransposeShape::TransposeShape(const Array& src, const Array& dest)
     : device_{src.buffer().context().device().info()},
-      in_place_{src.buffer() == dest.buffer()},
+      in_place_{detail::same_elements(src, dest)},
       rows_{src.shape()[0]},
       cols_{src.shape()[1]},
       element_{static_cast<std::int64_t>(src.dtype().size)},

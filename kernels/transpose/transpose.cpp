@@ -1,5 +1,6 @@
 #include <yoke/transpose.hpp>
 
+#include "array/aliasing.hpp"
 #include "embedded/transpose_cpu_kernel.hpp"
 #include "embedded/transpose_h.hpp"
 #include "embedded/transpose_kernel.hpp"
@@ -11,9 +12,7 @@
 
 #include <bit>
 
-namespace yoke {
-inline namespace v2 {
-namespace kernels {
+namespace yoke::kernels {
 namespace {
 
 constexpr std::string_view name = "yoke.transpose";
@@ -24,9 +23,7 @@ bool suits_the_kernel(const Array& src, const Array& dest) {
         return array.shape()[0] > 1 && array.strides()[0] > 0 && array.strides()[1] == 1 &&
                std::has_single_bit(array.dtype().size) && array.dtype().size <= array.buffer().alignment();
     };
-    const bool in_place =
-        src.offset() == dest.offset() && src.strides() == dest.strides() && src.shape() == dest.shape();
-    return has_rows(src) && has_rows(dest) && (src.buffer() != dest.buffer() || in_place);
+    return has_rows(src) && has_rows(dest) && (detail::same_elements(src, dest) || !detail::may_overlap(src, dest));
 }
 
 class TransposePlan final : public Plan {
@@ -79,7 +76,10 @@ private:
 };
 
 }  // namespace
-}  // namespace kernels
+}  // namespace yoke::kernels
+
+namespace yoke {
+inline namespace v2 {
 
 void transpose(const CommandQueue& queue, const Array& src, const Array& dest) {
     const Context context = queue.context();
@@ -110,7 +110,7 @@ TuningProblem Transpose::tuning_problem() const {
             ? kernels::Plan::problem(std::make_shared<kernels::TransposePlan>(queue().context(), src, dest))
             : kernels::problem_without_choice(kernels::name, [=](CommandQueue& timed) { transpose(timed, src, dest); });
     const Array bits = kernels::as_bits(dest);
-    if (src.buffer() == dest.buffer()) problem.in_place.push_back(bits);
+    if (detail::may_overlap(src, dest)) problem.in_place.push_back(bits);
     problem.outputs.push_back({bits, kernels::as_bits(src).permute({1, 0}).get(queue())});
     return problem;
 }

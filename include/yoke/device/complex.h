@@ -50,27 +50,44 @@
         return z.x < 0 ? make_##C(smaller, copysign(larger, z.y)) : make_##C(larger, copysign(smaller, z.y)); \
     }                                                                                                         \
                                                                                                               \
+    /* A magnitude that overflows is applied in halves, as the parts may not. */                              \
     DEVICE_FN C complex_exp##F(C z) {                                                                         \
         const R size = exp(z.x);                                                                              \
-        return z.y == 0 ? make_##C(size, z.y) : make_##C(size * cos(z.y), size * sin(z.y));                   \
+        if (z.y == 0) return make_##C(size, z.y);                                                             \
+        const C unit = make_##C(cos(z.y), sin(z.y));                                                          \
+        if (!isinf(size)) return complex_scale##F(unit, size);                                                \
+        return complex_scale##F(complex_scale##F(unit, exp(z.x / 2)), exp(z.x / 2));                          \
     }                                                                                                         \
-    DEVICE_FN C complex_log##F(C z) { return make_##C(log(complex_abs##F(z)), complex_arg##F(z)); }           \
+                                                                                                              \
+    /* A magnitude that would overflow, or be subnormal, is scaled first. */                                  \
+    DEVICE_FN C complex_log##F(C z) {                                                                         \
+        const R size = fmax(fabs(z.x), fabs(z.y));                                                            \
+        const R unit = size > LIMIT##_MAX / 2 ? (R)2 : size < LIMIT##_MIN ? LIMIT##_EPSILON : (R)1;           \
+        const R scaled = log(complex_abs##F(complex_scale##F(z, 1 / unit)));                                  \
+        return make_##C(unit == 1 ? scaled : scaled + log(unit), complex_arg##F(z));                          \
+    }                                                                                                         \
                                                                                                               \
     /* Small whole exponents are multiplied out, which is quicker and more exact. */                          \
     DEVICE_FN C complex_pow##F(C base, C exponent) {                                                          \
         const C one = make_##C((R)1, (R)0);                                                                   \
         if (exponent.x == 0 && exponent.y == 0) return one;                                                   \
         if (base.x == 0 && base.y == 0) return complex_scale##F(one, exponent.x > 0 ? (R)0 : (R)NAN);         \
-        if (exponent.y != 0 || exponent.x != trunc(exponent.x) || fabs(exponent.x) >= 100) {                  \
-            return complex_exp##F(complex_mul##F(exponent, complex_log##F(base)));                            \
+        if (exponent.y == 0 && exponent.x == trunc(exponent.x) && fabs(exponent.x) < 100) {                   \
+            int bits = (int)fabs(exponent.x);                                                                 \
+            C square = base;                                                                                  \
+            C power = bits % 2 != 0 ? base : one;                                                             \
+            while ((bits /= 2) != 0) {                                                                        \
+                square = complex_mul##F(square, square);                                                      \
+                if (bits % 2 != 0) power = complex_mul##F(power, square);                                     \
+            }                                                                                                 \
+            /* A product that left the range says nothing of the result, which may be within it. */          \
+            const bool lost = !isfinite(power.x) || !isfinite(power.y) ||                                     \
+                              (exponent.x < 0 && fmax(fabs(power.x), fabs(power.y)) < LIMIT##_MIN);           \
+            if (!lost || !isfinite(base.x) || !isfinite(base.y)) {                                            \
+                return exponent.x < 0 ? complex_div##F(one, power) : power;                                   \
+            }                                                                                                 \
         }                                                                                                     \
-        int bits = (int)fabs(exponent.x);                                                                     \
-        C power = bits % 2 != 0 ? base : one;                                                                 \
-        while ((bits /= 2) != 0) {                                                                            \
-            base = complex_mul##F(base, base);                                                                \
-            if (bits % 2 != 0) power = complex_mul##F(power, base);                                           \
-        }                                                                                                     \
-        return exponent.x < 0 ? complex_div##F(one, power) : power;                                           \
+        return complex_exp##F(complex_mul##F(exponent, complex_log##F(base)));                                \
     }
 
 YOKE_COMPLEX_FUNCTIONS(float, float2, f, FLT)
