@@ -18,6 +18,11 @@ yoke_add_double(faulty-opencl faulty_opencl.cpp)
 target_include_directories(faulty-opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 yoke_add_double(refusing-opencl refusing_opencl.cpp)
 target_include_directories(refusing-opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+yoke_add_double(strict-opencl strict_opencl.cpp OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_include_directories(strict-opencl PRIVATE .)
+yoke_add_double(private-module ../support/private_module.cpp yoke::yoke)
+add_executable(yoke_private_host support/private_host.cpp)
+target_link_libraries(yoke_private_host PRIVATE ${CMAKE_DL_LIBS})
 yoke_add_double(fake-vulkan fake_vulkan.cpp)
 target_include_directories(fake-vulkan SYSTEM PRIVATE ${YOKE_VULKAN_INCLUDE_DIR})
 target_link_options(fake-vulkan PRIVATE LINKER:-soname,libvulkan.so.1)
@@ -41,31 +46,35 @@ target_link_libraries(yoke_readme PRIVATE yoke_test_support)
 add_test(NAME readme COMMAND yoke_readme)
 set_tests_properties(readme PROPERTIES ENVIRONMENT YOKE_CACHE_MIB=0)
 
-add_executable(yoke_scenarios support/driver_scenarios.cpp support/scenarios.cpp support/traced_scenarios.cpp)
+add_executable(yoke_scenarios
+    support/driver_scenarios.cpp support/scenarios.cpp support/strict_scenarios.cpp support/traced_scenarios.cpp
+    support/tuning_scenarios.cpp)
 target_link_libraries(yoke_scenarios PRIVATE yoke_test_support)
 
 add_executable(yoke_unit_tests
-    unit/cache_test.cpp unit/command_test.cpp unit/devices_test.cpp unit/dimension_test.cpp unit/elementwise_test.cpp
-    unit/expression_test.cpp unit/fault_test.cpp unit/guard_test.cpp unit/lifetime_test.cpp unit/main.cpp
-    unit/npy_test.cpp unit/nvrtc_test.cpp unit/pool_test.cpp unit/recording_test.cpp unit/report_test.cpp
-    unit/search_test.cpp unit/sequence_test.cpp unit/slot_test.cpp unit/store_test.cpp unit/stored_data_test.cpp
-    unit/surroundings_test.cpp unit/t1_test.cpp unit/trace_test.cpp unit/types_test.cpp unit/view_test.cpp
-    unit/worker_test.cpp)
+    unit/cache_test.cpp unit/command_test.cpp unit/devices_test.cpp unit/dimension_test.cpp unit/drivers_test.cpp
+    unit/elementwise_test.cpp unit/expression_test.cpp unit/fault_test.cpp unit/guard_test.cpp unit/lifetime_test.cpp
+    unit/main.cpp unit/npy_test.cpp unit/nvrtc_test.cpp unit/overlap_test.cpp unit/pool_test.cpp
+    unit/recording_test.cpp unit/report_test.cpp unit/search_test.cpp unit/sequence_test.cpp unit/slot_test.cpp
+    unit/store_test.cpp unit/stored_data_test.cpp unit/surroundings_test.cpp unit/t1_test.cpp unit/trace_test.cpp
+    unit/types_test.cpp unit/verdict_test.cpp unit/view_test.cpp unit/worker_test.cpp)
 target_link_libraries(yoke_unit_tests PRIVATE yoke_test_support yoke_tuning_files SQLite::SQLite3)
 # The search tests drive the strategy a step at a time, which the library does not export.
 target_sources(yoke_unit_tests PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/search/(enum|feat|gauss|hist|learn|matrix|searcher)>")
-target_include_directories(yoke_unit_tests PRIVATE ../core)
+target_sources(yoke_unit_tests PRIVATE "$<FILTER:$<TARGET_OBJECTS:yoke_core>,INCLUDE,/layout/>" ../backends/cuda/toolkit.cpp)
+target_include_directories(yoke_unit_tests PRIVATE ../backends ../core)
 yoke_embed(yoke_unit_tests fixtures/store_v1.sql fixtures/export_v1.jsonl)
 
 add_executable(yoke_conformance
-    conformance/buffer_test.cpp conformance/compile_test.cpp conformance/copy_test.cpp
-    conformance/device_headers_test.cpp conformance/dialect_test.cpp conformance/elementwise_layout_test.cpp
-    conformance/elementwise_test.cpp conformance/fft_test.cpp conformance/fill_test.cpp conformance/guard_test.cpp
-    conformance/halo_test.cpp conformance/host_visible_test.cpp conformance/interop_test.cpp
-    conformance/launch_test.cpp conformance/main.cpp conformance/manual_test.cpp conformance/native_test.cpp
-    conformance/percentile_test.cpp conformance/queue_test.cpp conformance/recording_test.cpp
-    conformance/reduce_test.cpp conformance/rfi_flagger_test.cpp conformance/sequence_test.cpp
-    conformance/texture_test.cpp conformance/trace_test.cpp conformance/transpose_test.cpp conformance/tuning_test.cpp)
+    conformance/adopted_test.cpp conformance/buffer_test.cpp conformance/compile_test.cpp conformance/copy_test.cpp
+    conformance/device_headers_test.cpp conformance/dialect_functions_test.cpp conformance/dialect_test.cpp
+    conformance/elementwise_layout_test.cpp conformance/elementwise_test.cpp conformance/fft_test.cpp
+    conformance/fill_test.cpp conformance/guard_test.cpp conformance/halo_test.cpp conformance/host_visible_test.cpp
+    conformance/include_test.cpp conformance/interop_test.cpp conformance/launch_test.cpp conformance/main.cpp
+    conformance/manual_test.cpp conformance/native_test.cpp conformance/percentile_test.cpp conformance/queue_test.cpp
+    conformance/recording_test.cpp conformance/reduce_test.cpp conformance/rfi_flagger_test.cpp
+    conformance/sequence_test.cpp conformance/texture_test.cpp conformance/trace_test.cpp
+    conformance/transpose_test.cpp conformance/tuning_test.cpp)
 target_link_libraries(yoke_conformance PRIVATE yoke_test_support rfi_flagging)
 # Its references are too slow to go unoptimised.
 target_compile_options(yoke_conformance PRIVATE -O1)

@@ -35,6 +35,8 @@ public:
     explicit Library(const Context& context) : context_{context}, local_bytes_{usable_local_bytes(context.device())} {}
 
     [[nodiscard]] bool accepts(const FftDescription& fft) const override {
+        // VkFFT leaves the middle axis out of the batch's stride when it pads the slowest for several passes.
+        if (fft.rank == 3 && fft.batch > 1 && may_pad_for_several_passes(fft.lengths[2])) return false;
         if (!fft.real()) return true;
         const bool short_rows = row_fits_local_memory(fft);
         // All but the last pass of a transform to real work in place.
@@ -50,6 +52,11 @@ public:
     }
 
 private:
+    /// For an axis other than the fastest, of which a work-group holds 64 bytes a step.
+    [[nodiscard]] bool may_pad_for_several_passes(std::int64_t length) const {
+        return needs_bluestein(length) && std::bit_ceil(static_cast<std::size_t>(2 * length - 1)) * 64 > local_bytes_;
+    }
+
     [[nodiscard]] bool row_fits_local_memory(const FftDescription& fft) const {
         const std::int64_t length = fft.lengths[0] * (needs_bluestein(fft.lengths[0]) ? 4 : 1);
         return static_cast<std::size_t>(length) * fft.complex_bytes() <= local_bytes_;

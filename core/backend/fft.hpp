@@ -55,7 +55,7 @@ public:
 /// The side of a context that makes Fourier transforms.
 class FftLibrary : public Interface {
 public:
-    /// Whether a plan would be right. It is always so for a dense transform of complex numbers.
+    /// Whether a plan would be right. It is always so for dense complex numbers along one axis.
     [[nodiscard]] virtual bool accepts(const FftDescription& description) const = 0;
 
     /// For a description that it accepts. Throws Unsupported if that is past the library's limits.

@@ -37,7 +37,7 @@ struct FftRoute {
 };
 
 /// The route with the fewest copies, for operands that are not empty. There is none if every transformed axis has
-/// length 1, and there may be none for a real transform.
+/// length 1, and there may be none for a real transform or one over several axes.
 std::optional<FftRoute> find_route(const backend::FftLibrary& library, backend::FftKind kind, std::size_t axes,
                                    const FftOperand& src, const FftOperand& dest);
 

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <vector>
 
 namespace yoke {
@@ -141,6 +142,16 @@ void to_real_as_complex(const FftTransform& fft, const Array& src, const Array& 
     fft.queue.copy(real_parts(whole), dest);
 }
 
+/// The faster axes first, and then the slowest by itself.
+void axis_by_axis(const FftTransform& fft, const Array& src, const Array& dest) {
+    FftTransform{fft.queue, fft.kind, fft.axes - 1, fft.scratch}.enqueue(src, dest);
+    std::vector<std::int64_t> order(dest.rank());
+    std::iota(order.begin(), order.end(), 0);
+    std::swap(order[dest.rank() - fft.axes], order.back());
+    const Array slowest_last = dest.permute(Shape{order});
+    FftTransform{fft.queue, fft.kind, 1, fft.scratch}.enqueue(slowest_last, slowest_last);
+}
+
 }  // namespace
 
 void FftTransform::enqueue(const Array& src, const Array& dest) const {
@@ -158,6 +169,8 @@ void FftTransform::enqueue(const Array& src, const Array& dest) const {
         from_real_as_complex(*this, src, dest);
     } else if (kind == FftKind::to_real) {
         to_real_as_complex(*this, src, dest);
+    } else if (axes > 1) {
+        axis_by_axis(*this, src, dest);
     } else {
         queue.copy(src, dest);
     }

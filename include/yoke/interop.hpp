@@ -41,7 +41,7 @@ YOKE_API CommandQueue adopt_queue(const Context& context, void* native, const Qu
 /// The event must have been recorded, and on OpenCL its queue flushed. Throws InvalidArgument.
 YOKE_API Event adopt_event(const Context& context, void* native);
 
-/// Device memory that others allocated. Adopt it once and take views, as Yoke sees overlap only within one Buffer.
+/// Device memory that others allocated. It may overlap other buffers.
 /// After the last handle dies and its work ends, a later `finish`, adoption or registration lets go of `owner`, and
 /// `trim` always does. It must not hold a Yoke handle, or the context never dies. With no owner, the last handle waits.
 /// Throws InvalidArgument if there are not so many bytes.

@@ -130,6 +130,15 @@ struct Computing : OnDevice {
         check_close(
             "division", values, [](auto a, auto b) { return a / b; }, [](Exact a, Exact b) { return a / b; });
 
+        // A logarithm near the type's limit has lost a few digits before it is scaled.
+        const std::vector<C> extremes{
+            {Limits::max(), Limits::max()}, {-huge, 1}, {Limits::min() / 64, -Limits::min() / 64}};
+        for (const R power : {R{0.5}, R{-0.25}}) {
+            check_close(
+                "pow of extremes", extremes, [&](auto a, auto) { return yoke::pow(a, C{power}); },
+                [&](Exact a, Exact) { return std::pow(a, Exact{power}); }, Limits::max_exponent);
+        }
+
         const R nan = Limits::quiet_NaN();
         values.insert(values.end(), {{0, 0},
                                      {Limits::denorm_min() * 3, Limits::denorm_min() * -4},

@@ -108,6 +108,25 @@ FFT_TEST("fft is right for many lengths, types and layouts", "[fft][gpu]") {
     }
 }
 
+FFT_TEST("fft is right for a batch whose slowest axis is long and awkward", "[fft]") {
+    check_both_ways("c64", {3, 521, 3, 2}, 3, Layout::padded);
+    check_both_ways("f32", {2, 521, 3, 2}, 3, Layout::dense);
+}
+
+FFT_TEST("fft is right with an awkward length on each axis in turn", "[fft][gpu]") {
+    for (const std::int64_t length : {131, 257, 1031, 2 * 2063}) {
+        for (int axes = 1; axes <= 3; ++axes) {
+            for (int long_axis = 1; long_axis <= axes; ++long_axis) {
+                Extents shape{random.between<std::int64_t>(2, 3)};
+                for (int axis = 1; axis <= axes; ++axis)
+                    shape.push_back(axis == long_axis ? length : random.between<std::int64_t>(2, 5));
+                check(random.pick<const char*>({"c64", "f32", "c128", "f64"}), shape, {axes, random.one_in(2)},
+                      random.pick<Layout>({Layout::dense, Layout::padded}));
+            }
+        }
+    }
+}
+
 // cuFFT makes no such promise.
 FFT_TEST("a NaN in one real row stays out of the others", "[fft][opencl]") {
     FftPair pair{random, true, {4, 30}, 1};

@@ -55,11 +55,19 @@ DEVICE_TEST("a kernel finds a halo array's cells by its pitch") {
     CHECK(field.interior().get(queue)(2, 49) == 5);
 }
 
+DEVICE_TEST("a thin domain has a halo wider than its interior, but no edge along that axis") {
+    const Field field{queue, {1, 2}, {2, 1}, std::vector{7, 8}};
+    yoke::fill(queue, field.ghost(0, Side::high), 1);
+    queue.copy(field.edge(1, Side::low), field.ghost(1, Side::high));
+    CHECK(download(field.whole()) == std::vector{0, 0, 0, 0, 0, 0, 0, 0, 0, 7, 8, 7, 1, 1, 1, 1, 1, 1, 1, 1});
+    CHECK_FAILS(InvalidArgument, "axis 0 has no edge to send", field.edge(0, Side::low));
+}
+
 DEVICE_TEST("a halo array refuses what does not fit") {
     const Field field{queue, {4, 5}, {1, 1}};
     CHECK_FAILS(InvalidArgument, "the same 1 to 3 axes", Field{queue, {4, 5}, {1}});
     CHECK_FAILS(InvalidArgument, "the same 1 to 3 axes", Field{queue, {1, 1, 1, 1}, {0, 0, 0, 0}});
-    CHECK_FAILS(InvalidArgument, "the halo (5, 1) does not fit", Field{queue, {4, 5}, {5, 1}});
+    CHECK_FAILS(InvalidArgument, "the halo (-1, 1) does not fit", Field{queue, {4, 5}, {-1, 1}});
     CHECK_FAILS(InvalidArgument, "21 values fit neither the interior (4, 5) nor the whole (6, 7)",
                 field.set(queue, std::vector(21, 0)));
     CHECK_FAILS(InvalidArgument, "shape (5, 4) fit neither", field.set(queue, yoke::HostArray<int>{{5, 4}}));

@@ -210,3 +210,15 @@ DEVICE_TEST("a kernel that needs many registers refuses a large work-group, and 
     queue.launch(hungry, {{1024}, {64}}, data);
     CHECK((download(data) == std::vector(200 * 1024, 2.0F)));
 }
+
+DEVICE_TEST("a launch takes any view that is dense from its buffer's base") {
+    const yoke::Kernel kernel =
+        context.compile("KERNEL void f(GLOBAL int* p) { p[get_global_id(0)] = get_global_id(0); }").kernel("f");
+    const yoke::DeviceArray<int> whole{context, {2, 1, 3}};
+    const yoke::Slice backwards{.step = -1};
+    for (const auto& view : {whole.view(yoke::all, 0), whole.permute({1, 0, 2}), whole.view(yoke::all, backwards)}) {
+        whole.zero(queue);
+        queue.launch(kernel, {{6}, {3}}, view);
+        CHECK(download(view) == std::vector{0, 1, 2, 3, 4, 5});
+    }
+}

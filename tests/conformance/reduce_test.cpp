@@ -239,28 +239,38 @@ TEST_CASE_METHOD(Reducing, "reductions refuse what does not fit", "[reduce]") {
     CHECK(download(two) == download(poisoned<float>(2)));
 }
 
-TEST_CASE_METHOD(Reducing, "built-ins refuse adopted memory that splits their elements", "[reduce][cuda]") {
-    const auto floats = poisoned<float>(13);
-    void* const second = static_cast<float*>(yoke::native_handle(floats.buffer())) + 1;
-    const yoke::DeviceArray<std::complex<float>> src{yoke::adopt_buffer(context, second, 48), {2, 3}};
-    const yoke::DeviceArray<std::complex<float>> dest{context, {2, 3}};
-    const yoke::DeviceArray<float> summary{context, {5, 2}};
-    const char* const message = "is complex64 and must be aligned to 8 bytes, but its buffer is only to 4";
-    CHECK_FAILS(InvalidArgument, message, yoke::reduce(queue, src, Reduction::sum()));
-    CHECK_FAILS(InvalidArgument, message, yoke::reduce_rows(queue, src, dest.view(yoke::all, 0), Reduction::sum()));
-    CHECK_FAILS(InvalidArgument, message, yoke::masked_sum(queue, src, summary.view(0), dest.view(0)));
-    CHECK_FAILS(InvalidArgument, message, yoke::percentile5(queue, src, summary));
-    CHECK_FAILS(InvalidArgument, message, yoke::on(queue, dest) = src * 2);
+TEST_CASE_METHOD(Reducing, "a long sum of one value does not drift, by any built-in", "[reduce]") {
+    constexpr std::int64_t count = (1 << 22) + 3;
+    const auto values = yoke::DeviceArray<float>::full(queue, {2 * count}, 0.1F);
+    const auto ones = yoke::DeviceArray<float>::full(queue, {count}, 1.0F);
+    const auto error = [](float sum) { return std::abs(sum / (double{0.1F} * count) - 1); };
+    CHECK(error(yoke::reduce(queue, values, Reduction::sum()) / 2) < 2e-6);
+    const yoke::DeviceArray<float> rows{values.buffer(), {2, count}};
+    const yoke::DeviceArray<float> columns{values.buffer(), {count, 2}};
+    for (const auto& src : {rows, columns.permute({1, 0})}) {
+        const auto sums = poisoned<float>(2);
+        yoke::reduce_rows(queue, src, sums, Reduction::sum());
+        CHECK(error(download(sums)[1]) < 2e-6);
+    }
+    const auto pairs = yoke::DeviceArray<std::complex<float>>::full(queue, {count, 3}, {0.1F, 0});
+    const auto sums = poisoned<float>(3);
+    yoke::masked_sum(queue, pairs, ones, sums);
+    CHECK(error(download(sums)[2]) < 2e-6);
+}
 
-    const auto check_tuning = [&](auto&& operation) {
-        operation.bind("src", src);
-        operation.allocate();
-        CHECK_FAILS(InvalidArgument, message, operation.tuning_problem());
-    };
-    check_tuning(yoke::Reduce{queue, src.dtype(), src.shape(), Reduction::sum()});
-    check_tuning(yoke::ReduceRows{queue, src.dtype(), src.shape(), Reduction::sum()});
-    check_tuning(yoke::MaskedSum{queue, src.dtype(), src.shape()});
-    check_tuning(yoke::Percentile5{queue, src.dtype(), src.shape()});
+TEST_CASE_METHOD(Reducing, "any byte but 0 is true, and counts as 1", "[reduce]") {
+    std::vector<std::uint8_t> bytes = random.values<std::uint8_t>(1003);
+    for (std::uint8_t& byte : bytes) byte = random.one_in(3) ? 0 : byte;
+    const yoke::DeviceArray<bool> flags{upload(bytes).reinterpret(yoke::dtype<bool>)};
+    const auto count = poisoned<std::int64_t>(1);
+    yoke::reduce(queue, flags, count, Reduction::sum().in(yoke::dtype<std::int64_t>));
+    CHECK(download(count)[0] == std::ssize(bytes) - std::ranges::count(bytes, 0));
+
+    const auto tripled = poisoned<int>(bytes.size());
+    yoke::on(queue, tripled) = flags * 3;
+    std::vector<int> expected(bytes.size());
+    std::ranges::transform(bytes, expected.begin(), [](std::uint8_t byte) { return byte != 0 ? 3 : 0; });
+    CHECK(download(tripled) == expected);
 }
 
 TEST_CASE_METHOD(Reducing, "reductions stay within small arrays", "[reduce][simulated]") {

@@ -138,3 +138,20 @@ DEVICE_TEST("an alias shows reals as complex numbers", "[operations][simulated]"
     for (std::size_t i = 0; i < reals.size(); i += 2) expected.emplace_back(reals[i], reals[i + 1]);
     CHECK(download(parts.array<std::complex<float>>("complex")) == expected);
 }
+
+DEVICE_TEST("an alias gives its slots no padding that they only hint at", "[operations]") {
+    yoke::Sequence steps{queue};
+    const yoke::Shape pairs{3, 50, 2};
+    steps.add<yoke::Elementwise>("negate", yoke::dtype<float>, pairs,
+                                 std::vector<yoke::Elementwise::Operand>{{"parts", yoke::dtype<float>, pairs}},
+                                 [](const yoke::Operation& slots) { return -slots.array("parts"); });
+    steps.add<yoke::Transpose>("turn", yoke::dtype<std::complex<float>>, yoke::Shape{3, 50});
+    steps.alias("block", {"negate:dest", "turn:src"});
+    steps.allocate();
+    const std::vector<float> parts = random.values<float>(300);
+    steps.array<float>("negate:parts").set(queue, parts);
+    steps.run();
+    std::vector<std::complex<float>> expected(150);
+    for (std::size_t i = 0; i != 150; ++i) expected[i % 50 * 3 + i / 50] = {-parts[2 * i], -parts[2 * i + 1]};
+    CHECK(download(steps.array<std::complex<float>>("turn:dest")) == expected);
+}

@@ -64,6 +64,51 @@ KERNEL void reals(GLOBAL float* out, float x) {
     for (uint i = 0; i < sizeof(values) / sizeof(values[0]); ++i) out[i] = values[i];
 })";
 
+/// Each result is noted as its value, its size, and 0 if it is unsigned, 1 if it is signed, or 3 if it is real.
+inline constexpr const char* integer_functions_source = R"(
+#define NOTE(e) *out++ = (int64_t)(e); *out++ = sizeof(e); *out++ = ((e) * 0 - 1 < 1) + 2 * (((e) * 0 + 1) / 2 > 0);
+#define SINGLE(T) NOTE(abs((T)x)) NOTE(popcount((T)x)) NOTE(clz((T)x)) NOTE(mul_hi((T)x, (T)y)) \
+    NOTE(sub_group_shuffle_xor((T)x, 0))
+#define PAIR(A, B) NOTE(min((A)x, (B)y)) NOTE(max((A)x, (B)y))
+#define WITH_EACH(A) SINGLE(A) PAIR(A, int8_t) PAIR(A, ushort) PAIR(A, int) PAIR(A, uint) PAIR(A, int64_t) PAIR(A, ulong)
+
+KERNEL void integer_functions(GLOBAL int64_t* out, int64_t x, int64_t y) {
+    WITH_EACH(int8_t) WITH_EACH(uchar) WITH_EACH(short) WITH_EACH(ushort) WITH_EACH(int) WITH_EACH(uint)
+    WITH_EACH(long) WITH_EACH(ulong) WITH_EACH(long long) WITH_EACH(unsigned long long)
+    x %= 1000;
+    y %= 1000;
+    PAIR(float, float) PAIR(float, int) PAIR(int64_t, float)
+    NOTE(isnan(x * NAN)) NOTE(isinf(x / 0.0f)) NOTE(isfinite((float)x)) NOTE(-1LL) NOTE(1ULL) NOTE(INT64_MIN) NOTE(UINT32_MAX)
+    NOTE(get_global_id(0)) NOTE(get_local_size(3)) NOTE(get_group_id(3)) NOTE(get_sub_group_local_id())
+})";
+
+inline constexpr const char* real_functions_source = R"(
+#ifndef REAL
+#define REAL float
+#endif
+#define NOTE(e) *out++ = sizeof(e) == sizeof(REAL) ? (e) : NAN;
+
+KERNEL void real_functions(GLOBAL REAL* out, GLOBAL const REAL* xs, GLOBAL const REAL* ys) {
+    const REAL x = xs[get_global_id(0)];
+    const REAL y = ys[get_global_id(0)];
+    out += 26 * get_global_id(0);
+    NOTE(x / y) NOTE(sqrt(x)) NOTE(fabs(x)) NOTE(floor(x)) NOTE(ceil(x)) NOTE(trunc(x)) NOTE(rint(x)) NOTE(fmod(x, y))
+    NOTE(fmin(x, y)) NOTE(fmax(x, y)) NOTE(min(x, y)) NOTE(max(x, y)) NOTE(fma(x, y, x)) NOTE(copysign(x, y))
+    NOTE(rsqrt(x)) NOTE(exp(x)) NOTE(exp2(x)) NOTE(log(x)) NOTE(log2(x)) NOTE(sin(x)) NOTE(cos(x)) NOTE(tan(x))
+    NOTE(atan2(x, y)) NOTE(tanh(x)) NOTE(pow(x, y)) NOTE(hypot(x, y))
+})";
+
+/// The last work-group to finish adds up what all have written.
+inline constexpr const char* fence_source = R"(
+KERNEL void last_adds_up(volatile GLOBAL uint* parts, GLOBAL uint* finished, GLOBAL uint* total, uint seed) {
+    parts[get_group_id(0)] = seed + get_group_id(0);
+    GLOBAL_FENCE();
+    if (atomic_inc(finished) != get_num_groups(0) - 1) return;
+    GLOBAL_FENCE();
+    *total = *finished = 0;
+    for (uint i = 0; i < get_num_groups(0); ++i) *total += parts[i];
+})";
+
 inline constexpr const char* atomics_source = R"(
 KERNEL void atomics(GLOBAL int* out, GLOBAL uint* swapped, GLOBAL float* sum) {
     LOCAL_DECL uint in_group;
@@ -155,9 +200,10 @@ KERNEL void negated_transpose(GLOBAL const float* src, GLOBAL float* dest, int r
     transpose_store(&tile, dest, left * rows + top, rows, rows - top, cols - left);
 })";
 
-inline constexpr std::array dialect_sources{ids_source,          memory_source,   numbers_source,
-                                            atomics_source,      shuffles_source, textures_source,
-                                            team_maximum_source, nth_source,      negated_transpose_source};
+inline constexpr std::array dialect_sources{
+    ids_source,   memory_source,           numbers_source,  integer_functions_source, real_functions_source,
+    fence_source, atomics_source,          shuffles_source, textures_source,          team_maximum_source,
+    nth_source,   negated_transpose_source};
 
 inline constexpr const char* native_cuda_source = R"(
 #include <cstdint>

@@ -1,16 +1,16 @@
 // A libcuda.so.1 that accepts every command and runs none, so that the CUDA backend and the real NVRTC can be tested
-// without a GPU. FAKE_CUDA chooses a fault: stub, no-gpu, old-driver, old-card, refuses-binaries, import-fails or
-// mapping-fails.
+// without a GPU. FAKE_CUDA chooses a fault: stub, no-gpu, old-driver, old-card, refuses-binaries, import-fails,
+// mapping-fails, or integrated, for a GPU whose memory is the host's and all in the page cache.
 #include <yoke/api.hpp>
 
 #include <cuda.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <map>
 #include <string_view>
-#include <vector>
 
 namespace {
 
@@ -19,7 +19,10 @@ bool fault_is(std::string_view name) {
     return fault != nullptr && fault == name;
 }
 
-thread_local std::vector<CUcontext> context_stack;
+// These have no destructors, as the library still calls the driver after a thread's own objects have died.
+thread_local std::array<CUcontext, 64> context_stack{};
+thread_local std::size_t pushed_contexts = 0;
+
 int handle_target = 0;
 
 CUresult succeed() {
@@ -40,8 +43,8 @@ CUresult answer(T* place, std::type_identity_t<T> value) {
 CUresult device_attribute(int* value, CUdevice_attribute which) {
     switch (which) {
         case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return answer(value, fault_is("old-card") ? 3 : 9);
-        case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
-        case CU_DEVICE_ATTRIBUTE_INTEGRATED: return answer(value, 0);
+        case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return answer(value, 0);
+        case CU_DEVICE_ATTRIBUTE_INTEGRATED: return answer(value, fault_is("integrated") ? 1 : 0);
         case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return answer(value, 32);
         case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return answer(value, 132);
         case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return answer(value, 1024);
@@ -51,17 +54,18 @@ CUresult device_attribute(int* value, CUdevice_attribute which) {
 }
 
 CUresult push_context(CUcontext context) {
-    context_stack.push_back(context);
+    context_stack.at(pushed_contexts++) = context;
     return CUDA_SUCCESS;
 }
 
 CUresult pop_context() {
-    context_stack.pop_back();
+    if (pushed_contexts == 0) return CUDA_ERROR_INVALID_CONTEXT;
+    --pushed_contexts;
     return CUDA_SUCCESS;
 }
 
 CUresult allocate(void** memory, std::size_t bytes) {
-    return context_stack.empty() ? CUDA_ERROR_INVALID_CONTEXT : answer(memory, std::malloc(bytes));
+    return pushed_contexts == 0 ? CUDA_ERROR_INVALID_CONTEXT : answer(memory, std::malloc(bytes));
 }
 
 CUresult release(void* memory) {
@@ -89,6 +93,25 @@ CUresult destroy_import(std::intptr_t external) {
     return CUDA_SUCCESS;
 }
 
+CUresult free_and_total_memory(std::size_t* free, std::size_t* total) {
+    *total = std::size_t{1} << 34U;
+    return answer(free, std::size_t{4096});
+}
+
+// Addresses from 1 MiB to 7 MiB are mapped a MiB at a time, in two reservations that meet at 4 MiB.
+constexpr CUdeviceptr mebibyte = 1U << 20U;
+
+CUresult find_mapping(CUdeviceptr* base, std::size_t* bytes, CUdeviceptr within) {
+    if (within < mebibyte || within >= 7 * mebibyte) return CUDA_ERROR_NOT_FOUND;
+    *bytes = mebibyte;
+    return answer(base, within / mebibyte * mebibyte);
+}
+
+CUresult find_reservation(CUdeviceptr* start, CUpointer_attribute which, CUdeviceptr within) {
+    if (which != CU_POINTER_ATTRIBUTE_RANGE_START_ADDR) return CUDA_ERROR_INVALID_VALUE;
+    return answer(start, within < 4 * mebibyte ? mebibyte : 4 * mebibyte);
+}
+
 template <typename Function>
 void* address(Function function) {
     return reinterpret_cast<void*>(+function);
@@ -107,12 +130,16 @@ void* find(std::string_view name) {
         {"cuDeviceTotalMem", address([](std::size_t* bytes) { return answer(bytes, std::size_t{1} << 34U); })},
         {"cuDevicePrimaryCtxRetain", address(make_handle)},
         {"cuCtxGetCurrent", address([](CUcontext* current) {
-             return answer(current, context_stack.empty() ? nullptr : context_stack.back());
+             return answer(current, pushed_contexts == 0 ? nullptr : context_stack.at(pushed_contexts - 1));
          })},
         {"cuCtxPushCurrent", address(push_context)},
         {"cuCtxPopCurrent", address(pop_context)},
         {"cuMemAlloc", address(allocate)},
         {"cuMemHostAlloc", address(allocate)},
+        {"cuMemAllocManaged", address(allocate)},
+        {"cuMemGetInfo", address(free_and_total_memory)},
+        {"cuMemGetAddressRange", address(find_mapping)},
+        {"cuPointerGetAttribute", address(find_reservation)},
         {"cuMemFree", address(release)},
         {"cuMemFreeHost", address(release)},
         {"cuLibraryLoadData", address(load_library)},
@@ -141,7 +168,7 @@ extern "C" YOKE_API CUresult cuDriverGetVersion(int* version) {
 }
 
 extern "C" YOKE_API std::size_t fake_cuda_pushed_contexts() {
-    return context_stack.size();
+    return pushed_contexts;
 }
 
 // NVRTC asks for this to reach the driver's cache.

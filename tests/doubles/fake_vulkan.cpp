@@ -1,5 +1,5 @@
 // A libvulkan.so.1 with one device, which has the fake CUDA driver's UUID of all zeros. It exports descriptors of
-// nothing.
+// nothing. FAKE_VULKAN chooses a fault: other-driver, no-export or small-heap.
 #include <yoke/api.hpp>
 
 #define VK_NO_PROTOTYPES
@@ -11,6 +11,11 @@
 #include <string_view>
 
 namespace {
+
+bool fault_is(std::string_view name) {
+    const char* fault = std::getenv("FAKE_VULKAN");
+    return fault != nullptr && fault == name;
+}
 
 VkResult succeed() {
     return VK_SUCCESS;
@@ -24,6 +29,18 @@ VkResult count_devices(VkInstance /*instance*/, std::uint32_t* count) {
 void memory_types(VkPhysicalDevice /*device*/, VkPhysicalDeviceMemoryProperties* memory) {
     memory->memoryTypeCount = 1;
     memory->memoryTypes[0].propertyFlags = ~0U;
+    memory->memoryHeaps[0].size = fault_is("small-heap") ? 8 : 1U << 30U;
+}
+
+void device_properties(VkPhysicalDevice /*device*/, VkBaseOutStructure* chain) {
+    while (chain->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES) chain = chain->pNext;
+    reinterpret_cast<VkPhysicalDeviceDriverProperties*>(chain)->driverID =
+        fault_is("other-driver") ? VK_DRIVER_ID_MESA_LLVMPIPE : VK_DRIVER_ID_NVIDIA_PROPRIETARY;
+}
+
+void export_features(VkPhysicalDevice /*device*/, const void* /*question*/, VkExternalBufferProperties* answer) {
+    if (fault_is("no-export")) return;
+    answer->externalMemoryProperties.externalMemoryFeatures = VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT;
 }
 
 VkResult allocate(VkDevice /*device*/, const VkMemoryAllocateInfo* request, const void* /*hooks*/, void** memory) {
@@ -52,6 +69,8 @@ extern "C" YOKE_API void* vkGetInstanceProcAddr(VkInstance /*instance*/, const c
     static const std::map<std::string_view, void*> functions{
         {"vkEnumeratePhysicalDevices", reinterpret_cast<void*>(count_devices)},
         {"vkGetPhysicalDeviceMemoryProperties", reinterpret_cast<void*>(memory_types)},
+        {"vkGetPhysicalDeviceProperties2", reinterpret_cast<void*>(device_properties)},
+        {"vkGetPhysicalDeviceExternalBufferProperties", reinterpret_cast<void*>(export_features)},
         {"vkAllocateMemory", reinterpret_cast<void*>(allocate)},
         {"vkFreeMemory", reinterpret_cast<void*>(release)},
         {"vkMapMemory", reinterpret_cast<void*>(map)},

@@ -160,6 +160,7 @@ TEST_CASE_METHOD(OnRanks, "an exchange refuses what does not fit, and works afte
                 HaloExchange{line.handle, {field, HaloArray<int>{queue, {2, 2}, {1, 1}}}});
     CHECK_FAILS(InvalidArgument, "field 1 belongs to another context",
                 HaloExchange{line.handle, {field, HaloArray<int>{foreign, {2}, {1}}}});
+    CHECK_FAILS(InvalidArgument, "no edge to send", HaloExchange{line.handle, {HaloArray<int>{queue, {1}, {2}}}});
 
     const HaloExchange exchange{line.handle, {field}};
     CHECK_FAILS(InvalidArgument, "has not started", exchange.finish(queue));
@@ -181,10 +182,12 @@ TEST_CASE_METHOD(OnRanks, "one rank's mismatch fails on every rank", "[several-r
     CHECK_FAILS(Error, "int32 (2, 8)", connect_with({HaloArray<int>{queue, {4, 6}, {2, 1}}}));
     CHECK_FAILS(Error, "float32 (1, 8)", connect_with({HaloArray<float>{queue, {4, 6}, {1, 1}}}));
     CHECK_FAILS(Error, "int32 (1, 8), int32 (1, 8)", connect_with({usual, usual}));
+    CHECK_FAILS(Error, "no edge to send", connect_with({HaloArray<int>{queue, {1, 6}, {2, 1}}}));
     CHECK_FAILS(Error, "field 0 has rank 1", connect_with({HaloArray<int>{queue, {4}, {1}}}));
 }
 
 TEST_CASE_METHOD(OnRanks, "a failure on one rank reaches all") {
+    CHECK_FAILS(InvalidArgument, "an empty one", yoke::mpi::collectively(MPI_COMM_WORLD, {}));
     const auto fail_on_last = [&] {
         if (rank == count - 1) throw yoke::OutOfMemory{"no room"};
     };

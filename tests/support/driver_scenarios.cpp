@@ -46,6 +46,11 @@ int map_memory() {
     return 0;
 }
 
+int allocate_shared() {
+    static_cast<void>(yoke::Buffer{yoke::Context{yoke::default_device()}, 1 << 20, yoke::Memory::shared});
+    return 0;
+}
+
 int refused_import() {
     dlopen(test::built("doubles/refusing-opencl.so").c_str(), RTLD_NOW | RTLD_GLOBAL);
     const yoke::Context context{yoke::default_device()};
@@ -109,6 +114,7 @@ int call_back_from_pinned_thread() {
 test::Scenarios test::driver_scenarios() {
     return {{"count-staging-threads", count_staging_threads},
             {"map-memory", map_memory},
+            {"allocate-shared", allocate_shared},
             {"refused-import", refused_import},
             {"wait-behind-failed-event", wait_behind_failed_event},
             {"call-back-from-pinned-thread", call_back_from_pinned_thread}};

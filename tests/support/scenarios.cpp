@@ -1,7 +1,9 @@
 // Small programs for what a test cannot do in its own process: start, fork, fault and exit.
 #include "support/driver_scenarios.hpp"
+#include "support/strict_scenarios.hpp"
 #include "support/system.hpp"
 #include "support/traced_scenarios.hpp"
+#include "support/tuning_scenarios.hpp"
 
 #include <yoke/yoke.hpp>
 
@@ -200,7 +202,9 @@ int main(int argc, char** argv) try {
                               {"exit-with-callback", exit_with_callback},
                               {"fault", fault}};
     scenarios.merge(test::driver_scenarios());
+    scenarios.merge(test::strict_scenarios());
     scenarios.merge(test::traced_scenarios());
+    scenarios.merge(test::tuning_scenarios());
     if (std::getenv("FAKE_CUDA") != nullptr) dlopen(test::built("doubles/fake-cuda.so").c_str(), RTLD_NOW);
     return scenarios.at(argc == 2 ? argv[1] : "")();
 } catch (const yoke::NoDevice& error) {

@@ -2,6 +2,7 @@
 
 #include "support/catch.hpp"
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,13 @@ namespace test {
 
 inline yoke::Device device_named(const std::string& name) {
     return yoke::default_device([&](const yoke::DeviceInfo& info) { return info.name == name; });
+}
+
+/// The variables that make a child process choose PoCL.
+inline std::map<std::string, std::string> on_pocl() {
+    const yoke::Device pocl = yoke::default_device(
+        [](const yoke::DeviceInfo& info) { return info.platform == "Portable Computing Language"; });
+    return {{"YOKE_BACKEND", "opencl"}, {"YOKE_DEVICE", pocl.info().name}};
 }
 
 /// A device that runs a command only when someone waits for it.

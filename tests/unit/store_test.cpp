@@ -1,60 +1,11 @@
-// Autotuning and its store, on a device where each command takes one second.
-#include "support/system.hpp"
-#include "unit/fixtures.hpp"
-
-#include <sqlite3.h>
+// Autotuning and its store.
+#include "unit/stored.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <future>
 
-namespace {
-
+using test::Stored;
 using yoke::Config;
-
-struct Stored : test::Deferred {
-    test::TemporaryFolder folder;
-    std::string path = folder / "it's here/tuning.db";
-    test::ScopedVariable location{"YOKE_TUNE_DB", path};
-    std::atomic<int> prepared = 0;
-    int faulting = 0;
-    const Config fastest{{"COMMANDS", 1}};
-
-    yoke::TuningProblem problem(const std::vector<int>& commands = {3, 1, 2}) {
-        const yoke::DeviceArray<int> out{context, {1}};
-        yoke::TuningProblem made{.name = "x'); DROP TABLE problems; --", .source = "source", .key = {{"n", 4}}};
-        made.space.add("COMMANDS", commands);
-        made.expect(out, std::vector{1});
-        made.prepare = [this, out](const Config& config) {
-            ++prepared;
-            const int count = config.get<int>("COMMANDS");
-            return [this, out, count](yoke::CommandQueue& timed) {
-                for (int i = 0; i < count; ++i) run(timed, count == faulting ? "fault" : "fill", out, 1);
-            };
-        };
-        return made;
-    }
-
-    bool tunes(const yoke::TuningProblem& asked) {
-        prepared = 0;
-        static_cast<void>(yoke::autotune(context, asked));
-        return prepared != 0;
-    }
-
-    void reopen(const char* device) {
-        context = yoke::Context{test::device_named(device)};
-        program = context.compile("");
-    }
-
-    [[nodiscard]] std::shared_ptr<sqlite3> after(const char* sql) const {
-        sqlite3* connection = nullptr;
-        sqlite3_open(path.c_str(), &connection);
-        REQUIRE(sqlite3_exec(connection, sql, nullptr, nullptr, nullptr) == SQLITE_OK);
-        return {connection, sqlite3_close};
-    }
-};
-
-}  // namespace
 
 TEST_CASE_METHOD(Stored, "the key covers the name, version, arguments, source, values, device and driver") {
     CHECK(yoke::autotune(context, problem()) == fastest);
@@ -108,7 +59,7 @@ TEST_CASE_METHOD(Stored, "a candidate that faults the device is named, and skipp
     CHECK(yoke::autotune(context, problem()) == Config{{"COMMANDS", 2}});
 }
 
-TEST_CASE_METHOD(Stored, "a store that is damaged, foreign, newer or locked costs no result, and is left as it is") {
+TEST_CASE_METHOD(Stored, "a store that is damaged, foreign or newer costs no result, and is left as it is") {
     CHECK(tunes(problem()));
     const std::string good = test::read_file(path);
     const auto survives = [&](const char* cause) {
@@ -124,10 +75,23 @@ TEST_CASE_METHOD(Stored, "a store that is damaged, foreign, newer or locked cost
     survives("not a tuning store");
     static_cast<void>(after("PRAGMA user_version = 2"));
     survives("has format 2");
-    const std::shared_ptr<sqlite3> holder = after("BEGIN IMMEDIATE");
-    survives("locked");
     const test::ScopedVariable unwritable{"YOKE_TUNE_DB", "/proc/self/tuning.db"};
     CHECK(yoke::autotune(context, problem()) == fastest);
+}
+
+TEST_CASE_METHOD(Stored, "a store that is locked for a while gets every trial and the winner afterwards") {
+    CHECK(tunes(problem({1, 5})));
+    const std::string before = test::read_file(path);
+    std::shared_ptr<sqlite3> holder = after("BEGIN IMMEDIATE");
+    CHECK_FAILS(Error, "locked", yoke::TuningStore{}.forget("x"));
+    const auto unlock_at_last = [&](const yoke::TuningProgress& progress) {
+        if (!holder || progress.stage != yoke::TuningProgress::Stage::final_round) return;
+        CHECK(test::read_file(path) == before);
+        holder.reset();
+    };
+    CHECK(yoke::tune(context, problem(), {.on_progress = unlock_at_last}).best == fastest);
+    CHECK(!tunes(problem()));
+    CHECK(yoke::tune(context, problem(), {.search = {.budget = 1}}).trials.size() == 3);
 }
 
 TEST_CASE_METHOD(Stored, "exports merge, and a bad one is refused whole") {

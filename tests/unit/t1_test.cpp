@@ -68,7 +68,7 @@ TEST_CASE_METHOD(ProblemFile, "a problem file is read as people save it") {
 
 TEST_CASE_METHOD(ProblemFile, "both dialects of problem file give the launch") {
     CHECK(default_grid(load()) == yoke::Grid{{64, 3}, {16}});
-    CHECK(default_grid(load("CUDA", "OpenCL")) == yoke::Grid{{4, 3}, {16}});
+    CHECK(default_grid(load("CUDA", "OpenCL")) == yoke::Grid{{16, 3}, {16}});
     CHECK(default_grid(load(R"("Unknown": 1)", R"("ProblemSize": [100, 7], "GridDivX": ["WIDTH", "ITEMS"])")) ==
           yoke::Grid{{64, 7}, {16}});
 }
@@ -89,6 +89,33 @@ TEST_CASE_METHOD(ProblemFile, "a problem's fingerprint covers its arguments and 
     CHECK(load("i / 2", "i").fingerprint != original);
     test::write_file(folder / "scale.h", "#include \"scale.h\"\n");
     CHECK(load().fingerprint != original);
+}
+
+TEST_CASE_METHOD(ProblemFile, "a fingerprint covers a header in angle brackets, or in a folder that an option adds") {
+    test::write_file(folder / "scale.cu", "#include <deep/scale.h>\n");
+    const std::string option = R"("CompilerOptions": ["-I)" + folder / "headers" + "\"]";
+    test::write_file(folder / "headers/deep/scale.h", "one");
+    const std::string original = load(R"("Unknown": 1)", option).fingerprint;
+    test::write_file(folder / "headers/deep/scale.h", "two");
+    CHECK(load(R"("Unknown": 1)", option).fingerprint != original);
+}
+
+TEST_CASE_METHOD(ProblemFile, "a misspelt key gets a warning, and another tool's key does not") {
+    const auto warnings = [&](const std::string& part, const std::string& replacement) {
+        static_cast<void>(load(part, replacement));
+        std::string all;
+        static_cast<void>(t1::load_problem(path, [&](const std::string& warning) { all += warning + '\n'; }));
+        return all;
+    };
+    CHECK(warnings("", "").empty());
+    CHECK(warnings("Conditions", "Conditons") ==
+          path + ": ConfigurationSpace: the key 'Conditons' is ignored; is 'Conditions' meant?\n");
+    CHECK_CONTAINS(warnings("Budget", "budget"), "is 'Budget' meant?");
+    CHECK_CONTAINS(warnings("FillType", "FlilType"), "is 'FillType' meant?");
+}
+
+TEST_CASE_METHOD(ProblemFile, "a TypeSize of 1 on a built-in type means one of it") {
+    CHECK(first_values(load(R"("Type": "float")", R"("Type": "float", "TypeSize": 1)")) == first_values(load()));
 }
 
 TEST_CASE_METHOD(ProblemFile, "a bad problem file gets its name, the key and the cause") {

@@ -66,3 +66,11 @@ TEST_CASE("a bad index names the axis and the shape") {
                 yoke::HostArray<int>::borrow(array.data(), {3}, yoke::Strides{INT64_MAX / 2}));
     CHECK_FAILS(InvalidArgument, "null pointer", yoke::HostArray<int>::borrow(nullptr, {3}));
 }
+
+TEST_CASE("no view of memory that was borrowed as const can be written") {
+    const std::array values{1, 2, 3};
+    const yoke::Array borrowed = yoke::Array::borrow(values.data(), yoke::dtype<int>, {3});
+    CHECK(yoke::HostArray<const int>{borrowed}(2) == 3);
+    CHECK_FAILS(InvalidArgument, "borrows const memory", yoke::HostArray<int>{borrowed.view(yoke::Slice{1})});
+    CHECK_FAILS(InvalidArgument, "borrows const memory", yoke::HostArray<int>{borrowed.buffer(), {3}});
+}
