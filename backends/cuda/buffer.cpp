@@ -1,6 +1,6 @@
 #include "cuda/buffer.hpp"
 
-#include "vulkan/memory.hpp"
+#include "common/vulkan_memory.hpp"
 
 #include <bit>
 

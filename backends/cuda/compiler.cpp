@@ -1,6 +1,6 @@
 #include "cuda/compiler.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "cuda/signatures.hpp"
 #include "cuda/standard_headers.hpp"
 #include "embedded/prelude_kernel.hpp"

@@ -1,6 +1,6 @@
 #include "cuda/context.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "cuda/buffer.hpp"
 #include "cuda/compiler.hpp"
 #include "cuda/cubin.hpp"

@@ -1,6 +1,6 @@
 #include "cuda/cubin.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 
 #include <elf.h>
 

@@ -1,6 +1,6 @@
 #include "cuda/cufft.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "cuda/toolkit.hpp"
 
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 #include "cuda/device.hpp"
 
 #include "cuda/context.hpp"
-#include "vulkan/memory.hpp"
+#include "common/vulkan_memory.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -67,7 +67,9 @@ DeviceInfo Device::describe() const {
                          .host_memory = integrated(),
                          .symbols = true,
                          .textures = true,
-                         .shared_memory = concurrent ? SharedMemory::fine : SharedMemory::none},
+                         .shared_memory = concurrent ? SharedMemory::fine : SharedMemory::none,
+.native_language = Language::cuda,
+.sub_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE)},
         .unusable_reason = toolchain_.problem,
     };
 }

@@ -1,6 +1,6 @@
 #include "cuda/driver.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 
 #include <dlfcn.h>
 

@@ -1,6 +1,6 @@
 #include "cuda/interop.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "cuda/buffer.hpp"
 #include "cuda/event.hpp"
 #include "cuda/queue.hpp"

@@ -1,6 +1,6 @@
 #include "cuda/program.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "cuda/buffer.hpp"
 #include "cuda/signatures.hpp"
 

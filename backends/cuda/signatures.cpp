@@ -65,7 +65,10 @@ Parameter parameter_of(std::string_view declared, std::size_t size) {
                 size};
     }
     if (type.ends_with('*')) {
-        return {Parameter::Kind::pointer, std::string{unqualified(type.substr(0, type.size() - 1))}, size};
+        const std::string_view pointee = type.substr(0, type.size() - 1);
+        const std::string_view bare = unqualified(pointee);
+        return {.kind = Parameter::Kind::pointer, .type = std::string{bare}, .size = size,
+                .read_only = pointee.find(" const", bare.size()) != none};
     }
     if (type.find("(*)") != none) return {Parameter::Kind::pointer, std::string{type}, size};
     // A member of a template, such as Traits<T>::pointer, keeps that name whatever it stands for.

@@ -1,6 +1,6 @@
 #include "opencl/api.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 
 #include <string>
 

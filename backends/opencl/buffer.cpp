@@ -1,7 +1,7 @@
 #include "opencl/buffer.hpp"
 
 #include "opencl/context.hpp"
-#include "vulkan/memory.hpp"
+#include "common/vulkan_memory.hpp"
 
 #include <bit>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "opencl/compiler.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "opencl/program.hpp"
 #include "opencl/program_text.hpp"
 #include "opencl/signatures.hpp"

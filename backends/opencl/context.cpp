@@ -1,6 +1,6 @@
 #include "opencl/context.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "opencl/buffer.hpp"
 #include "opencl/compiler.hpp"
 #include "opencl/fft.hpp"

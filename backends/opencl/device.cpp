@@ -1,8 +1,8 @@
 #include "opencl/device.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "opencl/context.hpp"
-#include "vulkan/memory.hpp"
+#include "common/vulkan_memory.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -161,7 +161,9 @@ DeviceInfo Device::describe() const {
         .capabilities = {.float64 = has_extension("cl_khr_fp64"),
                          .host_memory = has_host_memory(),
                          .textures = query<cl_bool>(device_, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE,
-                         .shared_memory = shared_memory_},
+                         .shared_memory = shared_memory_,
+.native_language = Language::opencl,
+.sub_group_size = nvidia_ ? simd_group_size() : 1},
         .unusable_reason = unusable_reason(),
     };
 }

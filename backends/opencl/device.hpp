@@ -2,7 +2,7 @@
 
 #include "backend/device.hpp"
 #include "opencl/api.hpp"
-#include "vulkan/memory.hpp"
+#include "common/vulkan_memory.hpp"
 
 #include <string>
 #include <string_view>

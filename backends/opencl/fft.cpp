@@ -1,6 +1,6 @@
 #include "opencl/fft.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "opencl/context.hpp"
 #include "opencl/vkfft.hpp"
 

@@ -1,6 +1,6 @@
 #include "opencl/image.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 
 #include <algorithm>
 

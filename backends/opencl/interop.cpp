@@ -1,6 +1,6 @@
 #include "opencl/interop.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "opencl/buffer.hpp"
 #include "opencl/event.hpp"
 #include "opencl/queue.hpp"

@@ -1,6 +1,6 @@
 #include "backend/plugin.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "opencl/device.hpp"
 
 namespace yoke::opencl {

@@ -1,6 +1,6 @@
 #include "opencl/program.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "opencl/buffer.hpp"
 #include "opencl/image.hpp"
 

@@ -1,6 +1,6 @@
 #include "opencl/queue.hpp"
 
-#include "backend/rounding.hpp"
+#include "base/rounding.hpp"
 #include "opencl/buffer.hpp"
 #include "opencl/event.hpp"
 #include "opencl/image.hpp"

@@ -1,6 +1,6 @@
 #include "opencl/vkfft.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 
 #include <algorithm>
 #include <clocale>

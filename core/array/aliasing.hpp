@@ -3,15 +3,8 @@
 
 #include <yoke/array.hpp>
 
-#include <cstdint>
-#include <optional>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
-
-/// The bytes from the start of one buffer to the start of the other. Empty if they cannot share memory.
-std::optional<std::int64_t> distance_between(const Buffer& from, const Buffer& to);
+namespace yoke::detail {
 
 /// Whether a byte is in both. It may err towards yes.
 bool may_overlap(const Array& a, const Array& b);
@@ -19,6 +12,4 @@ bool may_overlap(const Array& a, const Array& b);
 /// Whether each index names the same bytes in both.
 bool same_elements(const Array& a, const Array& b);
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

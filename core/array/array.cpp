@@ -1,13 +1,13 @@
-// Making arrays, and the facts about them. Views and copies have files of their own.
+// Making buffers, arrays and views. Copies have a folder of their own.
 #include <yoke/array.hpp>
+#include <yoke/queue.hpp>
 
-#include "array/layout.hpp"
-#include "backend/fail.hpp"
-#include "memory/buffer_state.hpp"
-#include "support/access.hpp"
+#include "layout/layout.hpp"
+#include "base/fail.hpp"
+#include "runtime/memory/buffer_state.hpp"
+#include "base/access.hpp"
+#include "layout/views.hpp"
 
-#include <functional>
-#include <numeric>
 
 namespace yoke {
 inline namespace v2 {
@@ -24,7 +24,7 @@ Array borrow_elements(const void* first, DType dtype, const Shape& shape, const 
     const std::byte* start = static_cast<const std::byte*>(first) + reach.low * static_cast<std::int64_t>(dtype.size);
     const Buffer buffer =
         borrowed_buffer(start, static_cast<std::size_t>(reach.high - reach.low) * dtype.size, writable);
-    return given ? Access::make<Array>(buffer, dtype, shape, strides, -reach.low) : Array{buffer, dtype, shape};
+    return given ? Access::make<Array>(buffer, dtype, Layout{shape, strides, -reach.low}) : Array{buffer, dtype, shape};
 }
 
 void require_count(const Array& array, std::size_t count) {
@@ -36,6 +36,16 @@ void require_count(const Array& array, std::size_t count) {
 
 }  // namespace
 
+Buffer::Buffer(const Context& context, std::size_t bytes, Memory memory)
+    : state_{memory == Memory::host ? Access::shared(host_buffer(bytes))
+                                    : std::make_shared<BufferState>(Access::shared(context), bytes, memory)} {
+    if (memory != Memory::shared || bytes == 0) return;
+    // Zeroed by the device, the pages start out where kernels want them.
+    const CommandQueue queue{context, {.name = "new shared memory"}};
+    queue.zero(*this);
+    queue.finish();
+}
+
 Array::Array(const Context& context, DType dtype, const Shape& shape, const ArrayOptions& options)
     : Array{Buffer{context, checked_bytes(resolve_padding(shape, options.padded_shape), dtype),
                    options.memory.value_or(Memory::device)},
@@ -44,20 +54,19 @@ Array::Array(const Context& context, DType dtype, const Shape& shape, const Arra
 Array::Array(DType dtype, const Shape& shape) : Array{host_buffer(checked_bytes(shape, dtype)), dtype, shape} {}
 
 Array::Array(const Buffer& buffer, DType dtype, const Shape& shape, const Placement& placement)
-    : buffer_{buffer}, dtype_{dtype}, shape_{shape}, offset_{placement.offset} {
+    : buffer_{buffer}, dtype_{dtype}, layout_{shape, {}, placement.offset} {
     const Shape padded = resolve_padding(shape, placement.padded_shape);
     const std::size_t needed = checked_bytes(padded, dtype);
     // A negative offset converts to one that is too large.
-    if (needed > buffer.size() || static_cast<std::size_t>(offset_) > (buffer.size() - needed) / dtype.size) {
+    if (needed > buffer.size() || static_cast<std::size_t>(layout_.offset) > (buffer.size() - needed) / dtype.size) {
         fail("an array of shape {} and dtype {} needs {} bytes from element {} on, but the buffer has {}",
-             padded.to_string(), dtype.name(), needed, offset_, buffer.size());
+             padded.to_string(), dtype.name(), needed, layout_.offset, buffer.size());
     }
-    strides_ = row_major_strides(padded);
+    layout_.strides = row_major_strides(padded);
     padded_shape_ = padded;
 }
 
-Array::Array(const Buffer& buffer, DType dtype, const Shape& shape, const Strides& strides, std::int64_t offset)
-    : buffer_{buffer}, dtype_{dtype}, shape_{shape}, strides_{strides}, offset_{offset} {}
+Array::Array(const Buffer& buffer, DType dtype, const Layout& layout) : buffer_{buffer}, dtype_{dtype}, layout_{layout} {}
 
 Array Array::borrow(void* first, DType dtype, const Shape& shape, const std::optional<Strides>& strides) {
     return borrow_elements(first, dtype, shape, strides, true);
@@ -69,24 +78,41 @@ Array Array::borrow(const void* first, DType dtype, const Shape& shape, const st
 
 const Shape& Array::padded_shape() const {
     if (!padded_shape_) {
-        if (contiguous()) return shape_;
-        fail("a view of shape {} with strides {} has no padded shape", shape_.to_string(), strides_.to_string());
+        if (contiguous()) return layout_.shape;
+        fail("a view of shape {} with strides {} has no padded shape", layout_.shape.to_string(), layout_.strides.to_string());
     }
     return *padded_shape_;
 }
 
 std::int64_t Array::size() const noexcept {
-    return std::accumulate(shape_.begin(), shape_.end(), std::int64_t{1}, std::multiplies{});
+    return element_count(shape());
 }
 
 bool Array::contiguous() const noexcept {
-    std::int64_t dense = 1;
-    for (std::size_t axis = rank(); axis-- > 0;) {
-        const std::int64_t extent = shape_.begin()[axis];
-        if (extent != 1 && strides_.begin()[axis] != dense) return size() == 0;
-        dense *= extent;
-    }
-    return true;
+    return is_contiguous(layout_);
+}
+
+Array Array::view(std::span<const Index> indices) const {
+    Array part{buffer_, dtype_, sliced(layout_, indices)};
+    if (padded_shape_) part.padded_shape_ = padded_shape_of_slice(layout_, *padded_shape_, indices);
+    return part;
+}
+
+Array Array::permute(const Shape& axes) const {
+    const Layout layout = permuted(layout_, axes);
+    return layout == layout_ ? *this : Array{buffer_, dtype_, layout};
+}
+
+Array Array::broadcast_to(const Shape& shape) const {
+    checked_bytes(shape, dtype_);
+    return shape == layout_.shape ? *this : Array{buffer_, dtype_, broadcast(layout_, shape)};
+}
+
+Array Array::reinterpret(DType dtype) const {
+    if (dtype.size != dtype_.size) fail("cannot reinterpret {} as {}, which has another size", dtype_.name(), dtype.name());
+    Array result = *this;
+    result.dtype_ = dtype;
+    return result;
 }
 
 void Array::require(DType dtype, Reader reader) const {
@@ -101,16 +127,16 @@ void Array::require(DType dtype, Reader reader) const {
 
 Array Array::shaped(void* first, std::size_t count) const {
     require_count(*this, count);
-    return borrow(first, dtype_, shape_);
+    return borrow(first, dtype_, layout_.shape);
 }
 
 Array Array::shaped(const void* first, std::size_t count) const {
     require_count(*this, count);
-    return borrow(first, dtype_, shape_);
+    return borrow(first, dtype_, layout_.shape);
 }
 
 void Array::throw_bad_position(std::span<const std::int64_t> position) const {
-    fail("the index {} is not in an array of shape {}", Shape{position}.to_string(), shape_.to_string());
+    fail("the index {} is not in an array of shape {}", Shape{position}.to_string(), layout_.shape.to_string());
 }
 
 }  // namespace v2

@@ -1,8 +1,8 @@
 #include <yoke/halo_array.hpp>
 
-#include "array/layout.hpp"
-#include "backend/fail.hpp"
-#include "backend/rounding.hpp"
+#include "layout/layout.hpp"
+#include "base/fail.hpp"
+#include "base/rounding.hpp"
 
 #include <yoke/queue.hpp>
 
@@ -10,9 +10,7 @@
 #include <numeric>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 constexpr std::int64_t cache_line = 128;
@@ -95,6 +93,4 @@ Array Halo::strip(std::size_t axis, Side side, bool ghost) const {
     return whole_.view(slices);
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -1,10 +1,10 @@
 #include <yoke/npy.hpp>
 
-#include "array/layout.hpp"
+#include "layout/layout.hpp"
 #include "array/npy_header.hpp"
-#include "backend/fail.hpp"
-#include "copy/host_copy.hpp"
-#include "support/file.hpp"
+#include "base/fail.hpp"
+#include "array/copy/host_copy.hpp"
+#include "base/file.hpp"
 
 #include <algorithm>
 

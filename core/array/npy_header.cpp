@@ -1,15 +1,13 @@
 #include "array/npy_header.hpp"
 
-#include "backend/fail.hpp"
-#include "support/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <optional>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 // NumPy's letters, in the order of DType::Kind.
@@ -117,6 +115,4 @@ std::string format_npy_header(DType dtype, const Shape& shape) {
                        kind_letters[static_cast<std::size_t>(dtype.kind)], dtype.size, shape.to_string());
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

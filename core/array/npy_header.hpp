@@ -7,9 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 struct NpyHeader {
     DType dtype;
@@ -24,6 +22,4 @@ NpyHeader parse_npy_header(std::string_view text);
 /// For a row-major array in this machine's byte order.
 std::string format_npy_header(DType dtype, const Shape& shape);
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

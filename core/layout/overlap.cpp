@@ -5,9 +5,7 @@
 #include <cstdlib>
 #include <numeric>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 constexpr int most_guesses = 2000;
@@ -67,16 +65,24 @@ private:
 
 }  // namespace
 
+Footprint footprint_of(const Layout& layout, std::int64_t element_bytes, std::int64_t shift) {
+    Footprint footprint{{layout.shape, {}, shift + layout.offset * element_bytes}, element_bytes};
+    // The stride of an axis with one element is never used, and may be anything.
+    for (std::size_t axis = 0; axis != layout.shape.rank(); ++axis)
+        footprint.starts.strides.push_back(layout.shape[axis] > 1 ? layout.strides[axis] * element_bytes : 0);
+    return footprint;
+}
+
 // An element of `a` is its lowest plus a sum of strides, and one of `b` is its highest less such a sum. So the two meet
 // if the strides of both can together bridge the gap between those ends, give or take an element's size.
 bool may_overlap(const Footprint& a, const Footprint& b) {
-    if (std::ranges::count(a.shape, 0) != 0 || std::ranges::count(b.shape, 0) != 0) return false;
+    if (std::ranges::count(a.starts.shape, 0) != 0 || std::ranges::count(b.starts.shape, 0) != 0) return false;
     Sums sums;
-    std::int64_t gap = b.start - a.start;
+    std::int64_t gap = b.starts.offset - a.starts.offset;
     for (const Footprint* side : {&a, &b}) {
-        for (std::size_t axis = 0; axis != side->shape.rank(); ++axis) {
-            const std::int64_t stride = side->strides[axis];
-            const std::int64_t last_index = side->shape[axis] - 1;
+        for (std::size_t axis = 0; axis != side->starts.shape.rank(); ++axis) {
+            const std::int64_t stride = side->starts.strides[axis];
+            const std::int64_t last_index = side->starts.shape[axis] - 1;
             if (side == &a ? stride < 0 : stride > 0) gap += std::abs(stride) * last_index;
             sums.add(std::abs(stride), last_index);
         }
@@ -84,6 +90,4 @@ bool may_overlap(const Footprint& a, const Footprint& b) {
     return sums.may_reach(gap - a.element_bytes + 1, gap + b.element_bytes - 1);
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -5,22 +5,21 @@
 
 #include <cstdint>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
-/// The bytes that an array touches. Everything is in bytes, and `start` is where element (0, 0, ...) lies.
+/// The bytes that an array touches: a layout that counts bytes, and how many lie at each of its places.
 struct Footprint {
-    Shape shape;
-    Strides strides;
-    std::int64_t start = 0;
+    Layout starts;
     std::int64_t element_bytes = 1;
+
+    bool operator==(const Footprint&) const = default;
 };
+
+/// Of an array whose buffer starts `shift` bytes past the place that the footprint counts from.
+Footprint footprint_of(const Layout& layout, std::int64_t element_bytes, std::int64_t shift = 0);
 
 /// Exact for views such as the two halves of a matrix, or its odd and even columns. The general question is hard, so
 /// past a fixed amount of work the answer is yes.
 bool may_overlap(const Footprint& a, const Footprint& b);
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

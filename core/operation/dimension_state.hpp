@@ -9,9 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 struct SlotState;
 
@@ -53,6 +51,4 @@ struct DimensionState {
 
 DimensionState& root(const Dimension& dimension) noexcept;
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

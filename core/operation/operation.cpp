@@ -1,9 +1,9 @@
 #include <yoke/operation.hpp>
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "operation/operation_state.hpp"
-#include "support/access.hpp"
-#include "support/text.hpp"
+#include "base/access.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <unordered_set>

@@ -10,9 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 struct OperationState {
     struct NamedSlot {
@@ -55,6 +53,4 @@ struct OperationState {
 /// Throws InvalidArgument unless a slot or a child can have this name.
 void check_name(std::string_view what, std::string_view name);
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

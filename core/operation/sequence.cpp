@@ -1,10 +1,10 @@
 #include <yoke/sequence.hpp>
 
-#include "backend/fail.hpp"
-#include "memory/buffer_state.hpp"
+#include "base/fail.hpp"
+#include "runtime/memory/buffer_state.hpp"
 #include "operation/dimension_state.hpp"
 #include "operation/operation_state.hpp"
-#include "support/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,11 +1,11 @@
 #include <yoke/slot.hpp>
 
-#include "array/layout.hpp"
-#include "backend/fail.hpp"
-#include "memory/buffer_state.hpp"
+#include "layout/layout.hpp"
+#include "base/fail.hpp"
+#include "runtime/memory/buffer_state.hpp"
 #include "operation/dimension_state.hpp"
 #include "operation/slot_state.hpp"
-#include "support/access.hpp"
+#include "base/access.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -17,6 +17,10 @@ inline namespace v2 {
 using namespace detail;
 
 namespace {
+
+bool has_padded_shape(const Array& array) {
+    return Access::padded_shape(array) || array.contiguous();
+}
 
 // Rows that start on a cache line are read in the fewest transactions.
 constexpr std::size_t preferred_row_bytes = 128;
@@ -57,7 +61,7 @@ void check_kind(const SlotState& slot, const Array& array) {
 
 /// What follows a view's rows is other elements, which a kernel that asked for padding would overwrite.
 void require_whole(const SlotState& slot, const Array& array) {
-    if (Access::launchable(array)) return;
+    if (array.offset() == 0 && has_padded_shape(array)) return;
     fail("slot '{}' needs a padded array that starts its buffer, but got a view with offset {} and strides {}",
          slot.path, array.offset(), array.strides().to_string());
 }
@@ -75,7 +79,7 @@ void check_needs(const SlotState& slot, const Array& array, std::size_t axis) {
 
 void check_equal_strides(const SlotState& slot, const Array& array, std::size_t axis) {
     if (const Sharer sharer = find_sharer(slot, axis); sharer.slot) {
-        if (!Access::padded(array)) {
+        if (!has_padded_shape(array)) {
             fail("slot '{}' needs the strides of slot '{}', but got a view with strides {}", slot.path,
                  sharer.slot->path, array.strides().to_string());
         }
@@ -86,7 +90,7 @@ void check_equal_strides(const SlotState& slot, const Array& array, std::size_t 
     }
     for (std::size_t earlier = 1; earlier < axis; ++earlier) {
         if (&root(slot.dimensions[earlier]) != &root(slot.dimensions[axis])) continue;
-        if (!Access::padded(array) || array.padded_shape()[earlier] != array.padded_shape()[axis]) {
+        if (!has_padded_shape(array) || array.padded_shape()[earlier] != array.padded_shape()[axis]) {
             fail("slot '{}' needs axes {} and {} padded alike, but got the strides {}", slot.path, earlier, axis,
                  array.strides().to_string());
         }

@@ -10,9 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 struct SlotState;
 
@@ -59,6 +57,4 @@ struct SlotState {
 std::shared_ptr<SlotState> make_slot(std::string path, const Context& context, DType dtype,
                                      const std::vector<Dimension>& dimensions);
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

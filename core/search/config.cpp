@@ -1,6 +1,6 @@
 #include <yoke/config.hpp>
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 
 #include <fmt/core.h>
 

@@ -1,15 +1,13 @@
 #include "search/enumeration.hpp"
 
-#include "backend/fail.hpp"
-#include "support/access.hpp"
+#include "base/fail.hpp"
+#include "base/access.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <span>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 using Parameters = std::vector<SearchSpace::Parameter>;
@@ -250,6 +248,4 @@ std::optional<std::size_t> Enumeration::find_code(std::uint64_t code) const {
     return static_cast<std::size_t>(position - codes_.begin());
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

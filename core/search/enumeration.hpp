@@ -8,9 +8,7 @@
 #include <optional>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 // The limits in docs/search.md. They bound the memory and the time that any space can take.
 inline constexpr std::size_t max_parameters = 256;
@@ -52,6 +50,4 @@ private:
     std::vector<std::uint64_t> codes_;  ///< Ascending. A code is the sum of each choice times its stride.
 };
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

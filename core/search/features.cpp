@@ -6,9 +6,7 @@
 #include <numeric>
 #include <utility>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 /// Logarithms if all are positive, since sizes act by ratio, and otherwise ranks. Empty unless all are numbers.
@@ -96,6 +94,4 @@ Matrix Features::points(std::span<const std::size_t> indices) const {
     return points;
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -8,9 +8,7 @@
 #include <span>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// A parameter has up to four features: which value it has, how large that is, whether it is a power of two, and how
 /// many factors of two it has. Along a feature, points that are 1 or more apart are simply different.
@@ -39,6 +37,4 @@ private:
     std::vector<Feature> features_;
 };
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -5,9 +5,7 @@
 #include <numeric>
 #include <utility>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 /// Between two random points, before any data. At 1, they are neither alike nor unrelated.
@@ -159,6 +157,4 @@ std::vector<GaussianProcess::Prediction> GaussianProcess::predict(const Matrix& 
     return predictions;
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

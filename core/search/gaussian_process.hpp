@@ -5,9 +5,7 @@
 
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// Two points' correlation falls with a weighted sum of their squared distances along each feature.
 /// Points are the columns of a matrix that has a row for each feature.
@@ -64,6 +62,4 @@ private:
     float variance_ = 1;
 };
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

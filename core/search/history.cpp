@@ -4,9 +4,7 @@
 #include <numeric>
 #include <utility>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 History::History(std::size_t space_size) : indices_(space_size), untried_count_{space_size} {
     std::iota(indices_.begin(), indices_.end(), 0U);
@@ -26,6 +24,4 @@ void History::finish(std::size_t index, std::optional<double> score) {
     outcomes_.push_back({index, score && !std::isnan(*score) ? *score : failed});
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

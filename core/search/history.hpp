@@ -9,9 +9,7 @@
 #include <optional>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// Configurations are known by their index in an Enumeration.
 class History {
@@ -51,6 +49,4 @@ private:
     std::vector<Outcome> outcomes_;
 };
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

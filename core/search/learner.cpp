@@ -5,9 +5,7 @@
 #include <numbers>
 #include <utility>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 /// Random ones, before there is anything to model.
@@ -159,6 +157,4 @@ Learner::Candidate Learner::most_promising(std::vector<std::size_t> indices) {
     return best;
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

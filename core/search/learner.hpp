@@ -10,9 +10,7 @@
 #include <cstddef>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 class Learner {
 public:
@@ -49,6 +47,4 @@ private:
     std::size_t adapted_at_ = 0;             ///< The number of outcomes when the model last adapted.
 };
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

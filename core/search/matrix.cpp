@@ -4,9 +4,7 @@
 #include <cmath>
 #include <utility>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 /// Keeps rounding from making a pivot negative.
@@ -60,6 +58,4 @@ Matrix Cholesky::inverse(std::size_t size) const {
     return result;
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -5,9 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// Row-major, and zero at first. Single precision is enough for a model of noisy timings, and twice as fast.
 class Matrix {
@@ -50,6 +48,4 @@ private:
     Matrix upper_;  ///< L transposed, so that every inner loop runs along a row and vectorizes.
 };
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -5,9 +5,7 @@
 #include <cstdint>
 #include <random>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 class Random {
 public:
@@ -20,6 +18,4 @@ private:
     std::mt19937_64 engine_;
 };
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

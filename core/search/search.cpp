@@ -1,7 +1,7 @@
 // A whole search in one call.
 #include <yoke/search.hpp>
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "search/searcher.hpp"
 
 #include <chrono>

@@ -1,14 +1,12 @@
 #include "search/searcher.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "search/enumeration.hpp"
 #include "search/history.hpp"
 #include "search/learner.hpp"
 #include "search/random.hpp"
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 struct Searcher::State {
     State(const SearchSpace& space, const SearchOptions& options)
@@ -62,6 +60,4 @@ void Searcher::tell(const Config& config, std::optional<double> score) {
     state_->history.finish(*index, score);
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -7,9 +7,7 @@
 #include <memory>
 #include <optional>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 class Searcher {
 public:
@@ -34,6 +32,4 @@ private:
     std::unique_ptr<State> state_;
 };
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -1,7 +1,7 @@
 // Describing a search space, and checking the description.
 #include <yoke/search.hpp>
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "search/enumeration.hpp"
 
 #include <algorithm>

@@ -1,12 +1,12 @@
 // Deciding whether to tune at all.
 #include <yoke/autotune.hpp>
 
-#include "backend/fail.hpp"
-#include "copy/host_copy.hpp"
-#include "runtime/context_state.hpp"
-#include "support/access.hpp"
-#include "support/log.hpp"
-#include "support/text.hpp"
+#include "base/fail.hpp"
+#include "array/copy/host_copy.hpp"
+#include "runtime/context/context_state.hpp"
+#include "base/access.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
 #include "tuning/rig.hpp"
 #include "tuning/winners.hpp"
 

@@ -1,7 +1,7 @@
 #include "tuning/compare.hpp"
 
-#include "backend/rounding.hpp"
-#include "copy/team.hpp"
+#include "base/rounding.hpp"
+#include "array/copy/team.hpp"
 
 #include <fmt/core.h>
 
@@ -10,9 +10,7 @@
 #include <cstring>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 using Bytes = std::span<const std::byte>;
@@ -82,6 +80,4 @@ std::string first_difference(const Array& actual, const Array& expected, const T
     return first == got.size() ? std::string{} : fmt::format("element {} differs", first / type.size);
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

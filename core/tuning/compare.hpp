@@ -5,13 +5,9 @@
 
 #include <string>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// For contiguous host arrays of one shape and dtype. Empty if they agree; otherwise it names the first difference.
 std::string first_difference(const Array& actual, const Array& expected, const Tolerance& tolerance);
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

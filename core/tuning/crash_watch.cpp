@@ -1,6 +1,6 @@
 #include "tuning/crash_watch.hpp"
 
-#include "support/process.hpp"
+#include "runtime/device/process.hpp"
 
 #include <unistd.h>
 
@@ -10,9 +10,7 @@
 #include <mutex>
 #include <set>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 struct Hook {
@@ -75,6 +73,4 @@ void stop_watching_for_crash(int descriptor) noexcept {
     update_hooks();
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

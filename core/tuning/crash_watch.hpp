@@ -1,9 +1,7 @@
 // Leaving word of a crash, which afterwards looks just like Ctrl-C or a kill.
 #pragma once
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// Overwrites the first byte of a file with '!'. It is safe in a signal handler.
 void note_crash(int descriptor) noexcept;
@@ -15,6 +13,4 @@ void watch_for_crash(int descriptor);
 /// After the last file, the signals' handlers are as they were.
 void stop_watching_for_crash(int descriptor) noexcept;
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -1,14 +1,12 @@
 #include "tuning/database.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 
 #include <sqlite3.h>
 
 #include <filesystem>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 constexpr std::int64_t application_id = 0x596f6b65;  // "Yoke"
@@ -144,6 +142,4 @@ void Database::transaction(const std::function<void()>& body) {
     }
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -15,9 +15,7 @@
 struct sqlite3;
 struct sqlite3_stmt;
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// Another process holds the store's lock. Unlike other failures, this one may pass.
 class StoreBusy : public Error {
@@ -66,6 +64,4 @@ private:
     std::shared_ptr<sqlite3> connection_;
 };
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

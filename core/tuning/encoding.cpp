@@ -1,16 +1,14 @@
 #include "tuning/encoding.hpp"
 
-#include "backend/fail.hpp"
-#include "support/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <utility>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 using Json = nlohmann::json;
@@ -161,6 +159,4 @@ std::vector<Winner> decode_export(std::string_view text) {
     return winners;
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

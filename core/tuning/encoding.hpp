@@ -8,9 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// What a winner belongs to.
 struct ProblemKey {
@@ -42,6 +40,4 @@ std::vector<double> decode_samples(std::string_view text);
 std::string encode_export(const std::vector<Winner>& winners);
 std::vector<Winner> decode_export(std::string_view text);
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -1,7 +1,7 @@
 #include "tuning/journal.hpp"
 
-#include "support/log.hpp"
-#include "support/text.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
 #include "tuning/winners.hpp"
 
 #include <yoke/error.hpp>

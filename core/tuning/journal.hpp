@@ -14,9 +14,7 @@
 #include <string>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// Never throws for the store's sake. What the store cannot take now is kept, and offered again with the next write.
 class Journal {
@@ -70,6 +68,4 @@ inline bool is_banned(const TuningTrial& trial) {
 /// The middle of a list that is not empty.
 double median(std::vector<double> values);
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -1,9 +1,9 @@
 #include "tuning/marks.hpp"
 
-#include "support/file.hpp"
-#include "support/hash.hpp"
-#include "support/log.hpp"
-#include "support/text.hpp"
+#include "base/file.hpp"
+#include "base/hash.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
 #include "tuning/crash_watch.hpp"
 
 #include <yoke/error.hpp>
@@ -14,9 +14,7 @@
 
 #include <random>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 namespace fs = std::filesystem;
@@ -112,6 +110,4 @@ void remove_left_marks(const fs::path& store, std::string_view name) {
     for (const fs::path& file : abandoned_files(store, prefix_of(store, name))) unlink(file.c_str());
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -14,9 +14,7 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// What a dead process had in hand.
 struct LeftMark {
@@ -50,6 +48,4 @@ std::vector<LeftMark> find_left_marks(const std::filesystem::path& store, const 
 /// Removes those of every problem with this name.
 void remove_left_marks(const std::filesystem::path& store, std::string_view name);
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -1,19 +1,17 @@
 #include "tuning/rig.hpp"
 
 #include "array/aliasing.hpp"
-#include "backend/fail.hpp"
-#include "copy/host_copy.hpp"
-#include "runtime/queue_state.hpp"
-#include "support/access.hpp"
-#include "support/log.hpp"
+#include "base/fail.hpp"
+#include "array/copy/host_copy.hpp"
+#include "runtime/command/queue_state.hpp"
+#include "base/access.hpp"
+#include "base/log.hpp"
 #include "tuning/compare.hpp"
 
 #include <algorithm>
 #include <chrono>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 // NVIDIA's OpenCL reports only its first-level caches.
@@ -227,6 +225,4 @@ double Rig::time(const TuningProblem::Work& work) {
     return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

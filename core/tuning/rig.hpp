@@ -9,9 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// What `Rig::check` says of a candidate that leaves its outputs as they were, whatever they held.
 inline constexpr std::string_view idle_fault = "it changes none of its outputs";
@@ -76,6 +74,4 @@ private:
     bool by_wall_clock_ = false;
 };
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

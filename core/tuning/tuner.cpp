@@ -1,10 +1,10 @@
 // One tuning run: batches of candidates are compiled together and timed alone, then the best are timed again in turns.
 #include <yoke/autotune.hpp>
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "search/searcher.hpp"
-#include "support/log.hpp"
-#include "trace/host_slice.hpp"
+#include "base/log.hpp"
+#include "runtime/trace/host_slice.hpp"
 #include "tuning/journal.hpp"
 #include "tuning/rig.hpp"
 

@@ -1,7 +1,7 @@
 #include <yoke/tuning_store.hpp>
 
-#include "support/file.hpp"
-#include "support/text.hpp"
+#include "base/file.hpp"
+#include "base/text.hpp"
 #include "tuning/marks.hpp"
 #include "tuning/winners.hpp"
 

@@ -1,6 +1,6 @@
 #include "tuning/turn.hpp"
 
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 
 #include <algorithm>
 #include <condition_variable>
@@ -9,9 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 using Taken = std::pair<ProblemKey, std::thread::id>;
@@ -43,6 +41,4 @@ TuningTurn::~TuningTurn() {
     turns().ended.notify_all();
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -2,9 +2,7 @@
 
 #include "tuning/encoding.hpp"
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// Waits until no other thread of this process is tuning the same problem for the same kind of device.
 /// The second then finds the first one's trials in the store, rather than disturbing their timing.
@@ -19,6 +17,4 @@ private:
     ProblemKey key_;
 };
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -1,14 +1,12 @@
 #include "tuning/winners.hpp"
 
-#include "support/hash.hpp"
-#include "support/log.hpp"
+#include "base/hash.hpp"
+#include "base/log.hpp"
 
 #include <yoke/error.hpp>
 #include <yoke/tuning_store.hpp>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 ProblemKey key_of(const TuningProblem& problem, const DeviceInfo& device) {
     std::string covered = hash(problem.source);
@@ -68,6 +66,4 @@ std::vector<Match> find_winners(const TuningProblem& problem, const DeviceInfo& 
     return matches;
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -8,9 +8,7 @@
 
 #include <vector>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 ProblemKey key_of(const TuningProblem& problem, const DeviceInfo& device);
 
@@ -31,6 +29,4 @@ std::vector<Match> find_winners(const TuningProblem& problem, const DeviceInfo& 
 /// A stored configuration with its values in the space's order. Empty if it is not in the space.
 std::optional<Config> in_space(const SearchSpace& space, const std::string& encoded);
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -52,9 +52,9 @@ public:
     static Array borrow(const void* first, DType dtype, const Shape& shape, const std::optional<Strides>& strides = {});
 
     [[nodiscard]] DType dtype() const noexcept { return dtype_; }
-    [[nodiscard]] const Shape& shape() const noexcept { return shape_; }
-    [[nodiscard]] std::size_t rank() const noexcept { return shape_.rank(); }
-    [[nodiscard]] const Strides& strides() const noexcept { return strides_; }
+    [[nodiscard]] const Shape& shape() const noexcept { return layout_.shape; }
+    [[nodiscard]] std::size_t rank() const noexcept { return layout_.shape.rank(); }
+    [[nodiscard]] const Strides& strides() const noexcept { return layout_.strides; }
     [[nodiscard]] const Buffer& buffer() const noexcept { return buffer_; }
     [[nodiscard]] Memory memory() const noexcept { return buffer_.memory(); }
 
@@ -62,7 +62,7 @@ public:
     [[nodiscard]] const Shape& padded_shape() const;
 
     /// Elements from the start of the buffer to element (0, 0, ...).
-    [[nodiscard]] std::int64_t offset() const noexcept { return offset_; }
+    [[nodiscard]] std::int64_t offset() const noexcept { return layout_.offset; }
 
     /// The number of elements, without padding.
     [[nodiscard]] std::int64_t size() const noexcept;
@@ -126,24 +126,22 @@ protected:
         if (Rank != rank()) throw_bad_position(position);
         std::int64_t distance = 0;
         for (std::size_t axis = 0; axis != Rank; ++axis) {
-            const std::int64_t extent = shape_.begin()[axis];
+            const std::int64_t extent = layout_.shape.begin()[axis];
             const std::int64_t index = position[axis] < 0 ? position[axis] + extent : position[axis];
             if (index < 0 || index >= extent) throw_bad_position(position);
-            distance += index * strides_.begin()[axis];
+            distance += index * layout_.strides.begin()[axis];
         }
         return distance;
     }
 
 private:
     friend detail::Access;
-    Array(const Buffer& buffer, DType dtype, const Shape& shape, const Strides& strides, std::int64_t offset);
+    Array(const Buffer& buffer, DType dtype, const detail::Layout& layout);
     [[noreturn]] void throw_bad_position(std::span<const std::int64_t> position) const;
 
     Buffer buffer_;
     DType dtype_;
-    Shape shape_;
-    Strides strides_;
-    std::int64_t offset_ = 0;
+    detail::Layout layout_;
     std::optional<Shape> padded_shape_;  // Empty when the strides are not those of a padded row-major array.
 };
 

@@ -44,6 +44,9 @@ struct MappedMemory {
     std::string reason{};  ///< Why there is none.
 };
 
+/// `portable` compiles on every backend. The others get no prelude, and are Unsupported on any backend but their own.
+enum class Language : std::uint8_t { portable, cuda, opencl };
+
 /// The features that only some devices have.
 struct DeviceCapabilities {
     bool float64 = false;      ///< Kernels can use `double`.
@@ -51,6 +54,8 @@ struct DeviceCapabilities {
     bool symbols = false;      ///< `Program::symbol` works.
     bool textures = false;
     SharedMemory shared_memory = SharedMemory::none;
+    Language native_language = Language::portable;  ///< What it compiles besides the portable dialect.
+    int sub_group_size = 1;  ///< The portable dialect's `SUB_GROUP_SIZE`.
 };
 
 /// The facts about a device that never change.

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <yoke/device.hpp>
 
 namespace yoke {
 inline namespace v2 {
@@ -20,9 +21,6 @@ namespace detail {
 struct ProgramState;
 struct KernelState;
 }  // namespace detail
-
-/// `portable` compiles on every backend. The others get no prelude, and are Unsupported on any backend but their own.
-enum class Language : std::uint8_t { portable, cuda, opencl };
 
 /// The text that a macro stands for. In any locale, an integer becomes plain digits and a real a literal of its type.
 class YOKE_API Define {

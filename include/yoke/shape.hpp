@@ -70,6 +70,19 @@ private:
 /// The distance between neighbours along each axis, in elements. A stride may be negative.
 using Strides = Shape;
 
+namespace detail {
+
+/// Where the elements of an array lie: element (i, j, ...) is at `offset + i * strides[0] + j * strides[1] + ...`.
+struct Layout {
+    Shape shape{};
+    Strides strides{};
+    std::int64_t offset = 0;
+
+    bool operator==(const Layout&) const = default;
+};
+
+}  // namespace detail
+
 /// Python's `start:stop:step`. Negative bounds count from the end, and bounds past an end are clipped.
 struct Slice {
     std::optional<std::int64_t> start{};
@@ -95,7 +108,7 @@ public:
     constexpr Index(NewAxis /*tag*/) noexcept : kind_{Kind::insertion} {}
 
 private:
-    friend class Array;
+    friend detail::Access;
     enum class Kind : std::uint8_t { position, slice, insertion };
 
     Kind kind_;

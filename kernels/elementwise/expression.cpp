@@ -1,7 +1,7 @@
 // Building expressions: each node's type and shape are settled, and checked, as it is made.
 #include "elementwise/node.hpp"
 #include "elementwise/promotion.hpp"
-#include "support/types.hpp"
+#include "array/traversal/types.hpp"
 
 #include <yoke/error.hpp>
 
@@ -34,7 +34,7 @@ Expression make(DType type, const Shape& shape, int terms, Content content) {
 }
 
 DType require_arithmetic(DType type) {
-    if (!kernels::is_plain_number(type) || (kernels::is_floating(type) && kernels::real_type(type).size < 4)) {
+    if (!kernels::is_plain_number(type) || (kernels::is_floating(type) && detail::real_type(type).size < 4)) {
         fail("there is no arithmetic on {}, only on booleans, integers, and single and double precision", type.name());
     }
     return type;
@@ -129,7 +129,7 @@ Expression detail::convert(const Expression& operand, DType type) {
 
 Expression detail::combine(Operator op, const Expression& operand) {
     const DType type = type_for(op, operand.dtype());
-    return make(op == Operator::abs ? kernels::real_type(type) : type, operand.shape(), Node::of(operand).terms + 1,
+    return make(op == Operator::abs ? detail::real_type(type) : type, operand.shape(), Node::of(operand).terms + 1,
                 Node::Call{op, convert(operand, type)});
 }
 

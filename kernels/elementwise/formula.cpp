@@ -2,7 +2,8 @@
 
 #include "array/aliasing.hpp"
 #include "elementwise/node.hpp"
-#include "support/types.hpp"
+#include "array/traversal/types.hpp"
+#include "embedded/elementwise_math_kernel.hpp"
 
 #include <yoke/error.hpp>
 
@@ -36,8 +37,8 @@ std::string cast_code(const std::string& value, DType from, DType to) {
     const std::string real = complex ? value + ".x" : value;
     const std::string imag = complex ? value + ".y" : "0";
     if (to == dtype<bool>) return fmt::format("{} != 0 || {} != 0", real, imag);
-    if (to.kind != DType::Kind::complex) return fmt::format("({}){}", value_type(to), real);
-    return fmt::format("make_{0}(({1}){2}, ({1}){3})", value_type(to), value_type(real_type(to)), real, imag);
+    if (to.kind != DType::Kind::complex) return fmt::format("({}){}", detail::value_type(to), real);
+    return fmt::format("make_{0}(({1}){2}, ({1}){3})", detail::value_type(to), detail::value_type(detail::real_type(to)), real, imag);
 }
 
 }  // namespace
@@ -90,7 +91,7 @@ std::size_t Formula::add_scalar(const Scalar& scalar) {
 }
 
 DType Formula::most_precise() const noexcept {
-    const auto precision = [](const Step& step) { return is_floating(step.dtype) ? real_type(step.dtype).size : 0; };
+    const auto precision = [](const Step& step) { return is_floating(step.dtype) ? detail::real_type(step.dtype).size : 0; };
     return std::ranges::max(steps_, {}, precision).dtype;
 }
 
@@ -120,16 +121,14 @@ std::string Formula::code_of(const Step& step) const {
     return fmt::format("{}_{}({})", name_of(step.op), operand_type.name(), operands);
 }
 
-Defines Formula::defines() const {
-    std::string scalars;
-    for (std::size_t i = 0; i != scalars_.size(); ++i) {
-        scalars += fmt::format("F({}, {}) ", i, value_type(scalars_[i].dtype));
-    }
-    std::string steps;
+detail::TraversalBody Formula::body() const {
+    detail::TraversalBody body{.kernel_name = "elementwise", .result = fmt::format("step{}", steps_.size() - 1),
+                               .reads_dest = reads_dest_, .functions = embedded::elementwise_math_kernel};
+    for (const Scalar& scalar : scalars_) body.scalars.push_back(scalar.dtype);
     for (std::size_t i = 0; i != steps_.size(); ++i) {
-        steps += fmt::format("const {} step{} = {}; ", value_type(steps_[i].dtype), i, code_of(steps_[i]));
+        body.steps += fmt::format("const {} step{} = {}; ", detail::value_type(steps_[i].dtype), i, code_of(steps_[i]));
     }
-    return {{"SCALARS(F)", scalars}, {"STEPS", steps}, {"RESULT", fmt::format("step{}", steps_.size() - 1)}};
+    return body;
 }
 
 }  // namespace yoke::kernels

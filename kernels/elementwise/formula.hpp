@@ -2,9 +2,9 @@
 #pragma once
 
 #include "elementwise/number.hpp"
+#include "array/traversal/traversal_kernel.hpp"
 
 #include <yoke/expression.hpp>
-#include <yoke/program.hpp>
 
 #include <cstdint>
 #include <string>
@@ -35,8 +35,8 @@ public:
     /// Equal for formulas with the same code, and quicker to make than that.
     [[nodiscard]] std::string signature() const;
 
-    /// SCALARS, STEPS and RESULT, as elementwise.kernel describes them.
-    [[nodiscard]] Defines defines() const;
+    /// The code for each element.
+    [[nodiscard]] detail::TraversalBody body() const;
 
 private:
     struct Step {

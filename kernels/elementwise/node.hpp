@@ -9,9 +9,7 @@
 #include <string_view>
 #include <variant>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 /// Never changes once it is made. Conversions are nodes of their own, so an operator's operands have one type.
 struct ExpressionNode {
@@ -45,6 +43,4 @@ std::string_view name_of(Operator op);
 /// As `cast`, but as NumPy assigns: a weak number must be in the type's range.
 Expression convert(const Expression& operand, DType type);
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

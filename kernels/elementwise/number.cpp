@@ -1,6 +1,6 @@
 #include "elementwise/number.hpp"
 
-#include "support/types.hpp"
+#include "array/traversal/types.hpp"
 
 #include <fmt/core.h>
 
@@ -73,7 +73,7 @@ Range range_of(DType type) {
 
 Number Number::read(DType type, const void* value) {
     if (is_floating(type)) {
-        const std::size_t part = real_type(type).size;
+        const std::size_t part = detail::real_type(type).size;
         return {load_real(part, value),
                 part != type.size ? load_real(part, static_cast<const std::byte*>(value) + part) : 0};
     }
@@ -86,7 +86,7 @@ Number Number::read(DType type, const void* value) {
 
 bool Number::fits(DType type) const {
     if (imag != 0 && type.kind != DType::Kind::complex) return false;
-    if (is_floating(type)) return !overflows(real, real_type(type).size) && !overflows(imag, real_type(type).size);
+    if (is_floating(type)) return !overflows(real, detail::real_type(type).size) && !overflows(imag, detail::real_type(type).size);
     const Range range = range_of(type);
     return real >= range.low && real <= range.high && real == std::trunc(real);
 }
@@ -95,7 +95,7 @@ Scalar Number::as(DType type) const {
     Scalar scalar{type};
     std::byte* const to = scalar.bytes.data();
     if (is_floating(type)) {
-        const std::size_t part = real_type(type).size;
+        const std::size_t part = detail::real_type(type).size;
         store_real(real, part, to);
         if (part != type.size) store_real(imag, part, to + part);
     } else if (type.kind == DType::Kind::boolean) {

@@ -1,7 +1,7 @@
 #include "elementwise/promotion.hpp"
 
 #include "elementwise/number.hpp"
-#include "support/types.hpp"
+#include "array/traversal/types.hpp"
 
 #include <algorithm>
 
@@ -22,7 +22,7 @@ int order(DType type) {
 
 /// Bytes in the real type that stands for this one. Kernels have no half precision.
 std::size_t precision(DType type) {
-    if (is_floating(type)) return real_type(type).size;
+    if (is_floating(type)) return detail::real_type(type).size;
     return type.size <= 2 ? sizeof(float) : sizeof(double);
 }
 

@@ -1,7 +1,7 @@
 // Assigning an expression to an array.
 #include <yoke/elementwise.hpp>
 
-#include "elementwise/formula_plan.hpp"
+#include "elementwise/formula_call.hpp"
 #include "elementwise/node.hpp"
 #include "elementwise/promotion.hpp"
 #include "support/checks.hpp"
@@ -15,7 +15,7 @@ namespace yoke {
 inline namespace v2 {
 
 using kernels::Checks;
-using kernels::FormulaPlan;
+using kernels::FormulaCall;
 
 namespace {
 
@@ -72,10 +72,10 @@ Expression with_part_computed(const CommandQueue& queue, const Expression& value
 }
 
 /// If the arguments are too many for one launch, this computes half of the value and returns the rest.
-std::optional<Expression> simpler_value(const CommandQueue& queue, const FormulaPlan& plan, const Expression& value) {
+std::optional<Expression> simpler_value(const CommandQueue& queue, const FormulaCall& call, const Expression& value) {
     constexpr int fewest_terms_to_split = 8;
     const int terms = detail::ExpressionNode::of(value).terms;
-    if (plan.arguments_fit() || terms < fewest_terms_to_split) return std::nullopt;
+    if (call.arguments_fit() || terms < fewest_terms_to_split) return std::nullopt;
     return with_part_computed(queue, value, terms / 2);
 }
 
@@ -95,10 +95,10 @@ void assign(const CommandQueue& queue, const Array& dest, const Expression& valu
         assign(queue, result, value);
         return queue.copy(result, dest);
     }
-    const FormulaPlan plan{context, stored_name, with_aligned_operands(queue, std::move(formula))};
-    if (const std::optional<Expression> simpler = simpler_value(queue, plan, value))
+    const FormulaCall call{context, stored_name, with_aligned_operands(queue, std::move(formula))};
+    if (const std::optional<Expression> simpler = simpler_value(queue, call, value))
         return assign(queue, dest, *simpler);
-    plan.run(queue);
+    call.run(queue);
 }
 
 TuningProblem problem_for(const CommandQueue& queue, const Array& dest, const Expression& value) {
@@ -107,11 +107,11 @@ TuningProblem problem_for(const CommandQueue& queue, const Array& dest, const Ex
     if (dest.size() == 0) return kernels::problem_without_choice(stored_name, [](CommandQueue& /*queue*/) {});
     if (!can_write_dest(formula)) return problem_for(queue, {context, dest.dtype(), dest.shape()}, value);
     const bool in_place = formula.reads_dest();
-    const auto plan =
-        std::make_shared<FormulaPlan>(context, stored_name, with_aligned_operands(queue, std::move(formula)));
-    if (const std::optional<Expression> simpler = simpler_value(queue, *plan, value))
+    const auto call =
+        std::make_shared<FormulaCall>(context, stored_name, with_aligned_operands(queue, std::move(formula)));
+    if (const std::optional<Expression> simpler = simpler_value(queue, *call, value))
         return problem_for(queue, dest, *simpler);
-    TuningProblem problem = kernels::Plan::problem(plan);
+    TuningProblem problem = kernels::BuiltinCall::problem(call);
     problem.outputs.push_back({dest});
     if (in_place) problem.in_place.push_back(dest);
     return problem;

@@ -1,9 +1,9 @@
 #include <yoke/percentile.hpp>
 
-#include "percentile/plans.hpp"
+#include "percentile/calls.hpp"
 #include "support/checks.hpp"
 #include "support/scratch.hpp"
-#include "support/types.hpp"
+#include "array/traversal/types.hpp"
 
 #include <yoke/fill.hpp>
 
@@ -21,7 +21,7 @@ constexpr std::int64_t col_limit = (std::int64_t{1} << 32) - (std::int64_t{1} <<
 DType checked_result(const kernels::Checks& checks, DType dtype, const Shape& shape) {
     checks.has_rank("src", shape, 2);
     checks.computable("src", dtype);
-    const DType result = kernels::real_type(dtype);
+    const DType result = detail::real_type(dtype);
     if (shape[1] >= col_limit) {
         checks.fail(fmt::format("src has rows of {} elements, and the limit is {}", shape[1], col_limit - 1));
     }
@@ -42,7 +42,7 @@ void percentile5(const CommandQueue& queue, const Array& src, const Array& dest)
     checks.matches("dest", dest, result, {5, src.shape()[0]});
     kernels::write_apart(queue, dest, {&src, 1}, [&](const Array& summary) {
         if (src.size() == 0) return fill(queue, summary, std::numeric_limits<float>::quiet_NaN());
-        kernels::plan_summary(context, kernels::aligned(queue, src), summary)->run(queue);
+        kernels::summary_call(context, kernels::aligned(queue, src), summary)->run(queue);
     });
 }
 
@@ -60,7 +60,7 @@ TuningProblem Percentile5::tuning_problem() const {
     const Array src = kernels::aligned(queue(), array("src"));
     const Array dest = slot("dest").make_array();
     if (src.size() == 0) return kernels::problem_without_choice("yoke.percentile5", [](CommandQueue&) {});
-    TuningProblem problem = kernels::Plan::problem(kernels::plan_summary(queue().context(), src, dest));
+    TuningProblem problem = kernels::BuiltinCall::problem(kernels::summary_call(queue().context(), src, dest));
     problem.outputs.push_back({kernels::as_bits(dest)});
     return problem;
 }

@@ -2,8 +2,8 @@
 #include "embedded/fold_kernel.hpp"
 #include "embedded/reduce_across_kernel.hpp"
 #include "reduce/runs.hpp"
-#include "support/arithmetic.hpp"
-#include "support/types.hpp"
+#include "base/rounding.hpp"
+#include "array/traversal/types.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -14,10 +14,10 @@ namespace {
 // Shorter ones would leave the next pass nearly as much to add.
 constexpr std::int64_t shortest_segment = 64;
 
-class AcrossPlan final : public Plan {
+class AcrossCall final : public BuiltinCall {
 public:
-    AcrossPlan(const Context& context, Runs runs, Fold fold, Array dest)
-        : Plan{context, "yoke.reduce_across", text()},
+    AcrossCall(const Context& context, Runs runs, Fold fold, Array dest)
+        : BuiltinCall{context, "yoke.reduce_across", text()},
           runs_{std::move(runs)},
           fold_{std::move(fold)},
           dest_{std::move(dest)} {
@@ -89,7 +89,7 @@ private:
     [[nodiscard]] Kernel build(const Config& config) const override {
         Defines defines = fold_.defines();
         defines.insert({{"PACK", pack_},
-                        {"WORD", word_type(static_cast<std::size_t>(pack_) * fold_.element.size)},
+                        {"WORD", detail::word_type(static_cast<std::size_t>(pack_) * fold_.element.size)},
                         {"WEIGHTED", runs_.weights.has_value()}});
         return compile("reduce_across", text(), config, std::move(defines));
     }
@@ -116,7 +116,7 @@ private:
         if (segments.count == 1) return launch(dest_, dest_.strides()[0]);
         const Array partial{context(), fold_.total, {segments.count, runs_.count()}};
         launch(partial, 1);
-        plan_totals(context(), Runs::rows_of(partial.permute({1, 0})), fold_.of_totals(), dest_)->run(queue);
+        totals_call(context(), Runs::rows_of(partial.permute({1, 0})), fold_.of_totals(), dest_)->run(queue);
     }
 
     Runs runs_;
@@ -129,8 +129,8 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const Plan> plan_across(const Context& context, const Runs& runs, const Fold& fold, const Array& dest) {
-    return std::make_shared<AcrossPlan>(context, runs, fold, dest);
+std::shared_ptr<const BuiltinCall> across_call(const Context& context, const Runs& runs, const Fold& fold, const Array& dest) {
+    return std::make_shared<AcrossCall>(context, runs, fold, dest);
 }
 
 }  // namespace yoke::kernels

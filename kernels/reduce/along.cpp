@@ -2,25 +2,25 @@
 #include "embedded/fold_kernel.hpp"
 #include "embedded/reduce_along_kernel.hpp"
 #include "reduce/runs.hpp"
-#include "support/arithmetic.hpp"
-#include "support/types.hpp"
+#include "base/rounding.hpp"
+#include "array/traversal/types.hpp"
 
 #include <algorithm>
 
 namespace yoke::kernels {
 namespace {
 
-class AlongPlan final : public Plan {
+class AlongCall final : public BuiltinCall {
 public:
-    AlongPlan(const Context& context, Runs runs, Fold fold, Array dest)
-        : Plan{context, "yoke.reduce_along", text()},
+    AlongCall(const Context& context, Runs runs, Fold fold, Array dest)
+        : BuiltinCall{context, "yoke.reduce_along", text()},
           runs_{std::move(runs)},
           fold_{std::move(fold)},
           dest_{std::move(dest)} {
         if (runs_.along.stride == 1) {
             pack_ = static_cast<std::int64_t>(std::max<std::size_t>(runs_.buffer.alignment() / fold_.element.size, 1));
         }
-        const auto stride = [](const Axis& axis) { return axis.extent > 1 ? axis.stride : 0; };
+        const auto stride = [](const RunAxis& axis) { return axis.extent > 1 ? axis.stride : 0; };
         aligned_ = (runs_.offset | runs_.along.extent | stride(runs_.across) | stride(runs_.planes)) % pack_ == 0;
         // A short run with ragged ends would be mostly ends.
         if (!aligned_ && runs_.along.extent < 8 * pack_) std::tie(pack_, aligned_) = std::pair{1, true};
@@ -65,7 +65,7 @@ private:
     [[nodiscard]] Kernel build(const Config& config) const override {
         Defines defines = fold_.defines();
         defines.insert({{"PACK", pack_},
-                        {"WORD", word_type(static_cast<std::size_t>(pack_) * fold_.element.size)},
+                        {"WORD", detail::word_type(static_cast<std::size_t>(pack_) * fold_.element.size)},
                         {"ALIGNED", aligned_}});
         return compile("reduce_along", text(), config, std::move(defines));
     }
@@ -85,7 +85,7 @@ private:
         if (segments.count == 1) return launch(dest_, dest_.strides()[0]);
         const Array partial{context(), fold_.total, {runs_.count(), segments.count}};
         launch(partial, 1);
-        plan_totals(context(), Runs::rows_of(partial), fold_.of_totals(), dest_)->run(queue);
+        totals_call(context(), Runs::rows_of(partial), fold_.of_totals(), dest_)->run(queue);
     }
 
     Runs runs_;
@@ -98,8 +98,8 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const Plan> plan_along(const Context& context, const Runs& runs, const Fold& fold, const Array& dest) {
-    return std::make_shared<AlongPlan>(context, runs, fold, dest);
+std::shared_ptr<const BuiltinCall> along_call(const Context& context, const Runs& runs, const Fold& fold, const Array& dest) {
+    return std::make_shared<AlongCall>(context, runs, fold, dest);
 }
 
 }  // namespace yoke::kernels

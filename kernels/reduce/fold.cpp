@@ -1,12 +1,10 @@
 #include "reduce/fold.hpp"
 
-#include "support/types.hpp"
+#include "array/traversal/types.hpp"
 
 #include <fmt/core.h>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 using kernels::Checks;
 using kernels::value_type;
@@ -18,7 +16,7 @@ using Kind = DType::Kind;
 std::string sum_of(DType type) {
     switch (type.kind) {
         case Kind::boolean: return "a | b";
-        case Kind::complex: return fmt::format("make_{}(a.x + b.x, a.y + b.y)", value_type(type));
+        case Kind::complex: return fmt::format("make_{}(a.x + b.x, a.y + b.y)", detail::value_type(type));
         // Only unsigned integers are sure to wrap round.
         case Kind::signed_integer: return type.size == 8 ? "(ulong)a + (ulong)b" : "(uint)a + (uint)b";
         default: return "a + b";
@@ -33,7 +31,7 @@ std::string extreme_of(DType type, bool greatest) {
 }
 
 std::string conversion(DType from, DType type) {
-    if (type.kind == Kind::complex) return fmt::format("make_{}(x.x, x.y)", value_type(type));
+    if (type.kind == Kind::complex) return fmt::format("make_{}(x.x, x.y)", detail::value_type(type));
     return from.kind == Kind::boolean || type.kind == Kind::boolean ? "x != 0" : "x";
 }
 
@@ -50,7 +48,7 @@ Fold Fold::of(const Reduction& reduction, DType element, const Checks& checks) {
     Fold fold{element, total, reduction.expression_, reduction.identity_, conversion(element, total)};
     if (reduction.kind_ == Reduction::Kind::sum) {
         fold.combine = sum_of(total);
-        fold.identity = complex ? fmt::format("make_{}(0, 0)", value_type(total)) : "0";
+        fold.identity = complex ? fmt::format("make_{}(0, 0)", detail::value_type(total)) : "0";
     } else if (reduction.kind_ != Reduction::Kind::custom) {
         if (complex) checks.fail(fmt::format("src is {}, which has no minimum or maximum", element.name()));
         const bool least = reduction.kind_ == Reduction::Kind::min;
@@ -62,17 +60,15 @@ Fold Fold::of(const Reduction& reduction, DType element, const Checks& checks) {
 }
 
 Defines Fold::defines() const {
-    return {{"ELEMENT", value_type(element)},
-            {"TOTAL", value_type(total)},
+    return {{"ELEMENT", detail::value_type(element)},
+            {"TOTAL", detail::value_type(total)},
             {"COMBINATION", combine},
             {"IDENTITY", identity},
             {"TERM", term}};
 }
 
 std::string Fold::signature() const {
-    return fmt::format("{} {} {}\n{}\n{}", value_type(element), value_type(total), combine, identity, term);
+    return fmt::format("{} {} {}\n{}\n{}", detail::value_type(element), detail::value_type(total), combine, identity, term);
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -2,7 +2,7 @@
 
 #include "reduce/runs.hpp"
 #include "support/scratch.hpp"
-#include "support/types.hpp"
+#include "array/traversal/types.hpp"
 
 #include <fmt/core.h>
 
@@ -18,7 +18,7 @@ Fold checked_fold(const Checks& checks, DType dtype, const Shape& shape, Summand
     checks.has_rank("src", shape, 2);
     if (dtype.kind != DType::Kind::complex) checks.fail("src must be complex, but is " + dtype.name());
     const bool magnitude = summand == Summand::magnitude;
-    Fold fold = Fold::of(Reduction::sum(), magnitude ? kernels::real_type(dtype) : dtype, checks);
+    Fold fold = Fold::of(Reduction::sum(), magnitude ? detail::real_type(dtype) : dtype, checks);
     fold.element = dtype;
     const char* suffix = dtype.size == 8 ? "f" : "";
     fold.term = magnitude ? fmt::format("weight * complex_abs{}(x)", suffix)
@@ -44,7 +44,7 @@ void masked_sum(const CommandQueue& queue, const Array& src, const Array& weight
     checks.matches("weights", weights, dtype<float>, {src.shape()[0]});
     checks.matches("dest", dest, fold.total, {src.shape()[1]});
     kernels::write_apart(queue, dest, std::array{src, weights}, [&](const Array& totals) {
-        plan_totals(context, weighted_columns(queue, src, weights), fold, totals)->run(queue);
+        totals_call(context, weighted_columns(queue, src, weights), fold, totals)->run(queue);
     });
 }
 
@@ -67,7 +67,7 @@ TuningProblem MaskedSum::tuning_problem() const {
     const Array weights = array("weights");
     const Checks checks{"masked_sum", context};
     const Fold fold = checked_fold(checks, src.dtype(), src.shape(), summand_);
-    return totals_problem(plan_totals(context, weighted_columns(queue(), src, weights), fold, dest), dest);
+    return totals_problem(totals_call(context, weighted_columns(queue(), src, weights), fold, dest), dest);
 }
 
 }  // namespace v2

@@ -2,13 +2,15 @@
 
 #include "reduce/runs.hpp"
 #include "support/scratch.hpp"
+#include "base/access.hpp"
+#include "layout/merge.hpp"
 
 #include <algorithm>
 
 namespace yoke {
 inline namespace v2 {
 
-using kernels::Axis;
+using kernels::RunAxis;
 using kernels::Checks;
 using kernels::Fold;
 using kernels::Runs;
@@ -26,30 +28,18 @@ Fold checked_fold(const Checks& checks, DType dtype, const Shape& shape, const R
 /// The order of the elements does not matter, so they are taken in the fewest and longest runs.
 Runs runs_of(const CommandQueue& queue, const Array& src) {
     if (src.size() == 0) return {src.buffer(), 0, {0, 1}};
-    std::int64_t offset = src.offset();
-    std::vector<Axis> axes;
-    for (std::size_t i = 0; i != src.rank(); ++i) {
-        const Axis axis{src.shape()[i], src.strides()[i]};
-        if (axis.stride < 0) offset += (axis.extent - 1) * axis.stride;
-        if (axis.extent > 1) axes.push_back({axis.extent, std::abs(axis.stride)});
-    }
-    // An axis that only repeats goes last.
-    std::ranges::sort(axes, {}, [](const Axis& axis) { return axis.stride != 0 ? axis.stride : INT64_MAX; });
-    std::vector<Axis> merged;
-    for (const Axis& axis : axes) {
-        if (!merged.empty() && axis.stride == merged.back().extent * merged.back().stride) {
-            merged.back().extent *= axis.extent;
-        } else {
-            merged.push_back(axis);
-        }
-    }
-    if (merged.size() > 3) {
+    detail::Layout merged = detail::Access::layout(src);
+    detail::merge_axes({&merged, 1});
+    const std::size_t rank = merged.shape.rank();
+    if (rank > 3) {
         const Array dense{queue.context(), src.dtype(), src.shape()};
         queue.copy(src, dense);
         return runs_of(queue, dense);
     }
-    merged.resize(3);
-    return {src.buffer(), offset, merged[0], merged[1], merged[2]};
+    const auto from_last = [&](std::size_t i) {
+        return i < rank ? RunAxis{merged.shape[rank - 1 - i], merged.strides[rank - 1 - i]} : RunAxis{};
+    };
+    return {src.buffer(), merged.offset, from_last(0), from_last(1), from_last(2)};
 }
 
 }  // namespace
@@ -64,10 +54,10 @@ void reduce(const CommandQueue& queue, const Array& src, const Array& dest, cons
     const Array element{dest.buffer(), fold.total, {1}, {.offset = dest.offset()}};
     kernels::write_apart(queue, element, {&src, 1}, [&](const Array& total) {
         const Runs runs = runs_of(queue, kernels::aligned(queue, src));
-        if (runs.count() == 1) return plan_totals(context, runs, fold, total)->run(queue);
+        if (runs.count() == 1) return totals_call(context, runs, fold, total)->run(queue);
         const Array partial{context, fold.total, {1, runs.count()}};
-        plan_totals(context, runs, fold, partial.view(0))->run(queue);
-        plan_totals(context, Runs::rows_of(partial), fold.of_totals(), total)->run(queue);
+        totals_call(context, runs, fold, partial.view(0))->run(queue);
+        totals_call(context, Runs::rows_of(partial), fold.of_totals(), total)->run(queue);
     });
 }
 
@@ -90,7 +80,7 @@ TuningProblem Reduce::tuning_problem() const {
     // The first pass is nearly all of the work.
     const Runs runs = runs_of(queue(), src);
     const Array totals{context, fold.total, {runs.count()}};
-    return totals_problem(plan_totals(context, runs, fold, totals), totals);
+    return totals_problem(totals_call(context, runs, fold, totals), totals);
 }
 
 }  // namespace v2

@@ -31,7 +31,7 @@ void reduce_rows(const CommandQueue& queue, const Array& src, const Array& dest,
     const Fold fold = checked_fold(checks, src.dtype(), src.shape(), reduction);
     checks.matches("dest", dest, fold.total, {src.shape()[0]});
     kernels::write_apart(queue, dest, {&src, 1}, [&](const Array& totals) {
-        plan_totals(context, Runs::rows_of(kernels::aligned(queue, src)), fold, totals)->run(queue);
+        totals_call(context, Runs::rows_of(kernels::aligned(queue, src)), fold, totals)->run(queue);
     });
 }
 
@@ -52,7 +52,7 @@ TuningProblem ReduceRows::tuning_problem() const {
     const Array dest = slot("dest").make_array();
     const Checks checks{"reduce_rows", context};
     const Fold fold = Fold::of(reduction_, src.dtype(), checks);
-    return totals_problem(plan_totals(context, Runs::rows_of(src), fold, dest), dest);
+    return totals_problem(totals_call(context, Runs::rows_of(src), fold, dest), dest);
 }
 
 }  // namespace v2

@@ -1,6 +1,6 @@
 #include "reduce/runs.hpp"
 
-#include "support/arithmetic.hpp"
+#include "base/rounding.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -14,17 +14,17 @@ Runs Runs::rows_of(const Array& matrix) {
             {matrix.shape()[0], matrix.strides()[0]}};
 }
 
-std::shared_ptr<const Plan> plan_totals(const Context& context, const Runs& runs, const Fold& fold, const Array& dest) {
+std::shared_ptr<const BuiltinCall> totals_call(const Context& context, const Runs& runs, const Fold& fold, const Array& dest) {
     // A run of under a sector would leave a work-item too little in flight.
     const bool tiny = runs.along.extent * static_cast<std::int64_t>(fold.element.size) < 32;
     const bool side_by_side = runs.across.extent > 1 && std::abs(runs.across.stride) < std::abs(runs.along.stride);
     const bool across = runs.weights || (runs.planes.extent == 1 && (tiny || side_by_side));
-    return (across ? plan_across : plan_along)(context, runs, fold, dest);
+    return (across ? across_call : along_call)(context, runs, fold, dest);
 }
 
-TuningProblem totals_problem(const std::shared_ptr<const Plan>& plan, const Array& dest) {
+TuningProblem totals_problem(const std::shared_ptr<const BuiltinCall>& call, const Array& dest) {
     if (dest.size() == 0) return problem_without_choice("yoke.reduce", [](CommandQueue& /*queue*/) {});
-    TuningProblem problem = Plan::problem(plan);
+    TuningProblem problem = BuiltinCall::problem(call);
     // Configurations add in different orders.
     problem.outputs.push_back({.array = dest, .tolerance = {.relative = 1e-3, .absolute = 1e-3}});
     return problem;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reduce/fold.hpp"
-#include "support/plan.hpp"
+#include "support/builtin_call.hpp"
 
 #include <yoke/array.hpp>
 
@@ -12,7 +12,7 @@
 
 namespace yoke::kernels {
 
-struct Axis {
+struct RunAxis {
     std::int64_t extent = 1;
     std::int64_t stride = 0;
 };
@@ -25,21 +25,21 @@ struct Runs {
 
     Buffer buffer;
     std::int64_t offset = 0;
-    Axis along{};
-    Axis across{};
-    Axis planes{};
+    RunAxis along{};
+    RunAxis across{};
+    RunAxis planes{};
     std::optional<Array> weights{};  ///< One for each step along the runs.
 };
 
-/// Picks the kernel for the layout. `dest` has one axis, and a total for each run. With no runs, the plan cannot run.
-std::shared_ptr<const Plan> plan_totals(const Context& context, const Runs& runs, const Fold& fold, const Array& dest);
+/// Picks the kernel for the layout. `dest` has one axis, and a total for each run. With no runs, the call cannot run.
+std::shared_ptr<const BuiltinCall> totals_call(const Context& context, const Runs& runs, const Fold& fold, const Array& dest);
 
-/// The two kernels. Only `plan_along` takes planes, and only `plan_across` weights.
-std::shared_ptr<const Plan> plan_along(const Context& context, const Runs& runs, const Fold& fold, const Array& dest);
-std::shared_ptr<const Plan> plan_across(const Context& context, const Runs& runs, const Fold& fold, const Array& dest);
+/// The two kernels. Only `along_call` takes planes, and only `across_call` weights.
+std::shared_ptr<const BuiltinCall> along_call(const Context& context, const Runs& runs, const Fold& fold, const Array& dest);
+std::shared_ptr<const BuiltinCall> across_call(const Context& context, const Runs& runs, const Fold& fold, const Array& dest);
 
-/// The plan's choices, with `dest` as the output that they must agree on.
-TuningProblem totals_problem(const std::shared_ptr<const Plan>& plan, const Array& dest);
+/// The call's choices, with `dest` as the output that they must agree on.
+TuningProblem totals_problem(const std::shared_ptr<const BuiltinCall>& call, const Array& dest);
 
 /// Cuts a run into the fewest equal segments that are no longer than `longest`, each a multiple of `unit`.
 struct Segments {

@@ -1,7 +1,7 @@
 #include "transpose/tiling.hpp"
 
 #include "array/aliasing.hpp"
-#include "support/arithmetic.hpp"
+#include "base/rounding.hpp"
 
 #include <algorithm>
 

@@ -4,10 +4,10 @@
 #include "embedded/transpose_cpu_kernel.hpp"
 #include "embedded/transpose_h.hpp"
 #include "embedded/transpose_kernel.hpp"
-#include "support/arithmetic.hpp"
+#include "base/rounding.hpp"
 #include "support/checks.hpp"
-#include "support/plan.hpp"
-#include "support/types.hpp"
+#include "support/builtin_call.hpp"
+#include "array/traversal/types.hpp"
 #include "transpose/tiling.hpp"
 
 #include <bit>
@@ -26,10 +26,10 @@ bool suits_the_kernel(const Array& src, const Array& dest) {
     return has_rows(src) && has_rows(dest) && (detail::same_elements(src, dest) || !detail::may_overlap(src, dest));
 }
 
-class TransposePlan final : public Plan {
+class TransposeCall final : public BuiltinCall {
 public:
-    TransposePlan(const Context& context, const Array& src, const Array& dest)
-        : Plan{context, name,
+    TransposeCall(const Context& context, const Array& src, const Array& dest)
+        : BuiltinCall{context, name,
                source<embedded::transpose_kernel, embedded::transpose_cpu_kernel, embedded::transpose_h>()},
           src_{src},
           dest_{dest},
@@ -49,8 +49,8 @@ private:
         const std::size_t element = src_.dtype().size;
         return compile("transpose", tiling.group == 1 ? embedded::transpose_cpu_kernel : embedded::transpose_kernel,
                        config,
-                       {{"ELEMENT", word_type(element)},
-                        {"WORD", word_type(element * static_cast<std::size_t>(tiling.pack))},
+                       {{"ELEMENT", detail::word_type(element)},
+                        {"WORD", detail::word_type(element * static_cast<std::size_t>(tiling.pack))},
                         {"SHIFTED", shape_.shifted(tiling.pack)},
                         {"IN_PLACE", shape_.in_place()}});
     }
@@ -89,7 +89,7 @@ void transpose(const CommandQueue& queue, const Array& src, const Array& dest) {
     checks.has_rank("src", src.shape(), 2);
     checks.matches("dest", dest, src.dtype(), {src.shape()[1], src.shape()[0]});
     if (!kernels::suits_the_kernel(src, dest)) return queue.copy(src.permute({1, 0}), dest);
-    kernels::TransposePlan{context, src, dest}.run(queue);
+    kernels::TransposeCall{context, src, dest}.run(queue);
 }
 
 Transpose::Transpose(const CommandQueue& queue, DType dtype, const Shape& shape) : Operation{queue} {
@@ -107,7 +107,7 @@ TuningProblem Transpose::tuning_problem() const {
     const Array dest = array("dest");
     TuningProblem problem =
         kernels::suits_the_kernel(src, dest)
-            ? kernels::Plan::problem(std::make_shared<kernels::TransposePlan>(queue().context(), src, dest))
+            ? kernels::BuiltinCall::problem(std::make_shared<kernels::TransposeCall>(queue().context(), src, dest))
             : kernels::problem_without_choice(kernels::name, [=](CommandQueue& timed) { transpose(timed, src, dest); });
     const Array bits = kernels::as_bits(dest);
     if (detail::may_overlap(src, dest)) problem.in_place.push_back(bits);

@@ -1,6 +1,6 @@
 // A third backend, which runs a command only when someone waits for it. So any use of memory too early, and any wait
 // that should not happen, shows every time. Every program has the same kernels, written in C++.
-#include "backend/fail.hpp"
+#include "base/fail.hpp"
 #include "backend/plugin.hpp"
 #include "deferred_faults.hpp"
 

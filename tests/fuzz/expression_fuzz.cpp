@@ -1,10 +1,10 @@
 // A libFuzzer target. Any text must give a value or InvalidArgument, and soon.
-#include "t1/expression.hpp"
+#include "tuning/t1/expression.hpp"
 
 #include <yoke/error.hpp>
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    using namespace yoke::tool::t1;
+    using namespace yoke::t1;
     const Datum three{std::int64_t{3}};
     const Datum::List samples{three, Datum{0.5}, Datum{Datum::List{three, Datum{true}}},
                               Datum{std::int64_t{INT64_MIN}}};

@@ -1,6 +1,6 @@
 // A libFuzzer target. Any T1 file must give a problem or InvalidArgument, and soon.
 #include "support/system.hpp"
-#include "t1/problem.hpp"
+#include "tuning/t1/problem.hpp"
 
 #include <yoke/error.hpp>
 
@@ -24,7 +24,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (char& letter : text) letter = letter == '/' || letter == '\\' ? '*' : letter;
     test::write_file(home / "problem.json", text);
     try {
-        const yoke::tool::t1::Problem problem = yoke::tool::t1::load_problem(home / "problem.json");
+        const yoke::t1::Problem problem = yoke::t1::load_problem(home / "problem.json");
         if (problem.default_config) {
             static_cast<void>(problem.geometry.grid(with_config(problem.constants, *problem.default_config)));
         }

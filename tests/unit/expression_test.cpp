@@ -1,11 +1,11 @@
-#include "t1/expression.hpp"
+#include "tuning/t1/expression.hpp"
 #include "support/catch.hpp"
 
 #include <random>
 
 namespace {
 
-using namespace yoke::tool::t1;
+using namespace yoke::t1;
 
 /// With 6 for every name.
 std::string value_of(const std::string& text) {

@@ -1,9 +1,9 @@
 #include "support/catch.hpp"
 #include "support/system.hpp"
-#include "t1/fill.hpp"
-#include "t1/number.hpp"
-#include "t1/problem.hpp"
-#include "t1/validation.hpp"
+#include "tuning/t1/fill.hpp"
+#include "tuning/t1/number.hpp"
+#include "tuning/t1/problem.hpp"
+#include "tuning/t1/validation.hpp"
 
 #include <algorithm>
 #include <array>
@@ -11,7 +11,7 @@
 
 namespace {
 
-namespace t1 = yoke::tool::t1;
+namespace t1 = yoke::t1;
 
 struct ProblemFile {
     test::TemporaryFolder folder;

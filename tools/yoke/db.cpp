@@ -2,7 +2,7 @@
 #include "commands.hpp"
 #include "files.hpp"
 #include "report/report.hpp"
-#include "t1/files.hpp"
+#include "tuning/t1/files.hpp"
 
 #include <yoke/yoke.hpp>
 

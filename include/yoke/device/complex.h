@@ -91,7 +91,7 @@
     }
 
 YOKE_COMPLEX_FUNCTIONS(float, float2, f, FLT)
-#if defined(YOKE_CUDA) || defined(cl_khr_fp64)
+#ifdef YOKE_FLOAT64
 YOKE_COMPLEX_FUNCTIONS(double, double2, , DBL)
 #endif
 #undef YOKE_COMPLEX_FUNCTIONS

@@ -185,7 +185,7 @@ std::unique_ptr<BareDriver> open_bare_cuda(const DeviceInfo& device) {
     // Yoke lists CUDA's devices in the driver's order.
     int ordinal = 0;
     for (const Device& other : devices()) {
-        if (other.info().backend != "cuda") continue;
+        if (other.info().capabilities.native_language != Language::cuda) continue;
         if (other.info().identity == device.identity) return std::make_unique<BareCuda>(ordinal);
         ++ordinal;
     }

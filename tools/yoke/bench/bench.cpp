@@ -63,7 +63,7 @@ Bench::Bench(const Device& device, bool small)
     : context_{device}, queue_{context_}, small_{small}, cuda_{open_bare_cuda(device.info())} {}
 
 BareDriver& Bench::own_driver() {
-    if (cuda_ && device().backend == "cuda") return *cuda_;
+    if (cuda_ && device().capabilities.native_language == Language::cuda) return *cuda_;
     if (!opencl_) opencl_ = open_bare_opencl(device());
     return *opencl_;
 }
@@ -77,7 +77,7 @@ Work Bench::on_bare(std::function<void()> enqueue) {
 }
 
 std::optional<double> Bench::target(double for_cuda) const {
-    return target_on_any_backend(device().backend == "cuda" ? for_cuda : 0.9 * for_cuda);
+    return target_on_any_backend(device().capabilities.native_language == Language::cuda ? for_cuda : 0.9 * for_cuda);
 }
 
 std::optional<double> Bench::target_on_any_backend(double ratio) const {

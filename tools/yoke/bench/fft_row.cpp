@@ -68,7 +68,7 @@ Measurements rows::fft(Bench& bench) {
     require_right(is_spectrum(signal, spectrum), "the baseline's FFT");
 
     Measurement result = bench.compare_rates(name, 2 * src.bytes(), work, "", baseline);
-    result.baseline_name = bench.device().backend == "cuda" ? "cuFFT" : "VkFFT";
+    result.baseline_name = bench.device().capabilities.native_language == Language::cuda ? "cuFFT" : "VkFFT";
     result.target = bench.target_on_any_backend(0.98);
     return {result};
 }

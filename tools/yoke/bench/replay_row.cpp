@@ -54,7 +54,7 @@ Measurements rows::replay(Bench& bench) {
     const auto [seconds, bare_seconds] = time_in_turns({through_yoke, [] {}}, {direct, [] {}}, 41);
     return {{"100 empty kernels, two arguments", Measurement::Unit::microseconds, seconds * 1e6 / batch,
              "100 " + bare.name() + " launches", bare_seconds * 1e6 / batch,
-             bench.target_on_any_backend(bench.device().backend == "cuda" ? 4 : 1)}};
+             bench.target_on_any_backend(bench.device().capabilities.native_language == Language::cuda ? 4 : 1)}};
 }
 
 }  // namespace yoke::tool

@@ -29,7 +29,7 @@ const char* invalidity(TuningTrial::Status status) {
 
 Json metadata(const TuningReport& report) {
     return {{"timeunit", "milliseconds"},
-            {"compute_api", report.device.backend == "cuda" ? "CUDA" : "OpenCL"},
+            {"compute_api", report.device.capabilities.native_language == Language::cuda ? "CUDA" : "OpenCL"},
             {"platform", report.device.platform},
             {"device", report.device.name},
             {"autotuner", "Yoke"},

@@ -1,7 +1,7 @@
 // `yoke tune`: starts workers until one gets to the end, and stops any that is silent for too long.
 #include "commands.hpp"
 #include "process.hpp"
-#include "t1/problem.hpp"
+#include "tuning/t1/problem.hpp"
 #include "temporary_folder.hpp"
 #include "tune/progress.hpp"
 #include "tune/worker.hpp"

@@ -2,8 +2,8 @@
 
 #include "files.hpp"
 #include "report/report.hpp"
-#include "t1/bind.hpp"
-#include "t1/problem.hpp"
+#include "tuning/t1/bind.hpp"
+#include "tuning/t1/problem.hpp"
 
 #include <fmt/core.h>
 #include <sys/prctl.h>

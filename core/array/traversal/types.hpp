@@ -1,0 +1,21 @@
+// The portable dialect's names for element types.
+#pragma once
+
+#include <yoke/dtype.hpp>
+
+#include <cstddef>
+
+namespace yoke::detail {
+
+/// A type that only carries bits: "uchar" to "uint4", for a power of two up to 16 bytes.
+const char* word_type(std::size_t bytes);
+
+/// "float", "int8_t", "double2" for complex128, "uchar" for bool. Any other dtype counts as bits.
+const char* value_type(DType dtype);
+
+/// The real type of the same precision, for a complex one; otherwise the type itself.
+constexpr DType real_type(DType dtype) noexcept {
+    return dtype.kind == DType::Kind::complex ? DType{DType::Kind::real, dtype.size / 2} : dtype;
+}
+
+}  // namespace yoke::detail

@@ -1,0 +1,56 @@
+#include "base/log.hpp"
+
+#include "base/text.hpp"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include <cstdio>
+#include <memory>
+#include <string>
+
+namespace yoke::detail {
+namespace {
+
+static_assert(static_cast<int>(Level::trace) == spdlog::level::trace &&
+              static_cast<int>(Level::error) == spdlog::level::err);
+
+spdlog::logger* make_logger() {
+    auto* logger = new spdlog::logger{"yoke", std::make_shared<spdlog::sinks::stderr_sink_mt>()};
+    logger->set_pattern("[%H:%M:%S.%e] [yoke] [%l] %v");
+    const std::string name = to_lower(environment("YOKE_LOG"));
+    logger->set_level(spdlog::level::from_str(name));
+    if (logger->level() == spdlog::level::off && !name.empty() && name != "off") {
+        logger->set_level(spdlog::level::warn);
+        logger->warn("YOKE_LOG is '{}', not one of trace, debug, info, warn, error and off; using warn", name);
+    }
+    return logger;
+}
+
+/// Never destroyed, as handles may log during static destruction, and kept out of the application's registry.
+spdlog::logger& logger() {
+    static spdlog::logger* const instance = make_logger();
+    return *instance;
+}
+
+}  // namespace
+
+bool log_enabled(Level level) noexcept {
+    return logger().should_log(static_cast<spdlog::level::level_enum>(level));
+}
+
+void notify(std::string_view message) noexcept {
+    if (log_enabled(Level::warn)) return log(Level::warn, "{}", message);
+    if (to_lower(environment("YOKE_LOG")) != "off")
+        std::fprintf(stderr, "yoke: %.*s\n", static_cast<int>(message.size()), message.data());
+}
+
+void log_formatted(Level level, fmt::string_view format, fmt::format_args values) noexcept {
+    try {
+        logger().log(static_cast<spdlog::level::level_enum>(level), fmt::vformat(format, values));
+    } catch (const std::exception&) {
+        // Losing a message is better than failing the call that wrote it.
+    }
+}
+
+}  // namespace yoke::detail

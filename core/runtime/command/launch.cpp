@@ -1,0 +1,171 @@
+// A launch: its arguments are checked against the kernel's parameters, and become a command. Nothing here allocates.
+#include <yoke/queue.hpp>
+
+#include "base/fail.hpp"
+#include "base/rounding.hpp"
+#include "runtime/command/geometry.hpp"
+#include "runtime/memory/buffer_state.hpp"
+#include "runtime/program/program_state.hpp"
+#include "runtime/command/queue_state.hpp"
+#include "base/access.hpp"
+#include "runtime/memory/texture_state.hpp"
+#include "layout/layout.hpp"
+
+#include <algorithm>
+
+namespace yoke {
+inline namespace v2 {
+
+using namespace detail;
+
+namespace {
+
+using Kind = decltype(Access::kind(std::declval<Argument>()));
+using backend::Value;
+
+template <typename T>
+const T& value_of(const Argument& argument) noexcept {
+    return *static_cast<const T*>(Access::value(argument));
+}
+
+std::string describe(const Argument& argument) {
+    const DType type = Access::type(argument);
+    switch (Access::kind(argument)) {
+        case Kind::array: return "an array of " + value_of<Array>(argument).dtype().name();
+        case Kind::buffer: return "a buffer";
+        case Kind::texture: return "a " + Access::state(value_of<Texture>(argument)).parameter_type;
+        case Kind::local: return "LocalMemory";
+        case Kind::null: return "nullptr";
+        case Kind::scalar: break;
+    }
+    if (type.kind == DType::Kind::opaque) return fmt::format("a struct of {} bytes", type.size);
+    return "a value of type " + type.name();
+}
+
+/// Checks a launch's arguments, and holds their values for the backend and their uses for the command.
+class PackedArguments {
+public:
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing the arrays would cost more than the checks.
+    PackedArguments(const LoadedKernel& kernel, const ContextState& context, std::span<const Argument> arguments)
+        : kernel_{kernel}, context_{context}, local_bytes_{kernel.limits.static_local_memory} {
+        const std::size_t expected = kernel.parameters.size();
+        const bool trailing_local = kernel.signature->trailing_local && arguments.size() == expected + 1 &&
+                                    Access::kind(arguments.back()) == Kind::local;
+        if (arguments.size() != expected && !trailing_local) fail_on_count(arguments.size());
+
+        for (; count_ < expected; ++count_) values_[count_] = pack(arguments[count_], kernel.parameters[count_]);
+        if (trailing_local) values_[count_++] = pack_local(arguments.back());
+
+        if (local_bytes_ > context.info().limits.local_memory) {
+            fail("kernel {} needs {} bytes of local memory, and the limit is {}", kernel.info.name, local_bytes_,
+                 context.info().limits.local_memory);
+        }
+    }
+
+    [[nodiscard]] std::span<const Value> values() const noexcept { return {values_.data(), count_}; }
+    [[nodiscard]] std::span<const MemoryUse> uses() const noexcept { return {uses_.data(), use_count_}; }
+
+private:
+    Value pack(const Argument& argument, const CheckedParameter& parameter) {
+        switch (Access::kind(argument)) {
+            case Kind::scalar:
+                if (!parameter.takes_value(Access::type(argument))) break;
+                return {Value::Kind::bytes, Access::value(argument), Access::type(argument).size};
+            case Kind::array:
+                if (!parameter.takes_array(value_of<Array>(argument).dtype())) break;
+                return pack_array(value_of<Array>(argument));
+            case Kind::buffer:
+                if (!parameter.takes_pointer()) break;
+                return pack_buffer(value_of<Buffer>(argument));
+            case Kind::texture:
+                if (!parameter.takes_texture(Access::state(value_of<Texture>(argument)).parameter_type)) break;
+                return pack_texture(value_of<Texture>(argument));
+            case Kind::null:
+                if (!parameter.takes_pointer()) break;
+                return {Value::Kind::buffer, nullptr, 0};
+            case Kind::local:
+                if (!parameter.takes_local()) break;
+                return pack_local(argument);
+        }
+        reject(fmt::format("must be {}, but is {}", parameter.describe(), describe(argument)));
+    }
+
+    Value pack_array(const Array& array) {
+        // The kernel gets only the buffer, and its author knows only the padded shape.
+        if (array.offset() != 0 || (!Access::padded_shape(array) && !is_contiguous(Access::layout(array)))) {
+            reject(
+                "is a view that does not start at its buffer's base or keep its strides: "
+                "pass its buffer(), offset() and strides()");
+        }
+        return pack_buffer(array.buffer());
+    }
+
+    Value pack_buffer(const Buffer& buffer) {
+        BufferState& state = Access::state(buffer);
+        if (!on_device(state.memory())) {
+            reject(fmt::format("is in {} memory, which kernels cannot use", name(state.memory())));
+        }
+        if (state.context().get() != &context_) reject("belongs to another context");
+        if (state.host_turns() != 0) reject("is shared memory whose host access is still open");
+        if (state.block() == nullptr) return {Value::Kind::buffer, nullptr, 0};
+        const Effect effect = kernel_.parameters[count_].read_only() ? Effect::reads : Effect::writes;
+        uses_[use_count_++] = {&buffer, nullptr, state.block(), effect, static_cast<std::uint8_t>(count_)};
+        return {Value::Kind::buffer, static_cast<const backend::Interface*>(state.block()->driver.get()), 0};
+    }
+
+    Value pack_texture(const Texture& handle) {
+        const TextureState& texture = Access::state(handle);
+        if (texture.context.get() != &context_) reject("belongs to another context");
+        uses_[use_count_++] = use_of(handle, Effect::reads);
+        return {Value::Kind::image, static_cast<const backend::Interface*>(texture.image->driver.get()), 0};
+    }
+
+    Value pack_local(const Argument& argument) {
+        // OpenCL refuses 0 bytes, and whole 16-byte units keep each of several areas aligned for any type.
+        const std::size_t asked = std::clamp<std::size_t>(value_of<LocalMemory>(argument).bytes, 1, SIZE_MAX >> 16U);
+        const std::size_t bytes = round_up(asked, 16);
+        local_bytes_ += bytes;
+        return {Value::Kind::local, nullptr, bytes};
+    }
+
+    [[nodiscard]] std::string label(std::size_t index) const { return kernel_.parameters[index].label(index); }
+
+    [[noreturn]] void reject(std::string_view why) const {
+        fail("kernel {}: {} {}", kernel_.info.name, label(count_), why);
+    }
+
+    [[noreturn]] void fail_on_count(std::size_t given) const {
+        const std::size_t expected = kernel_.parameters.size();
+        fail("kernel {} takes {} argument{}, but got {}{}", kernel_.info.name, expected, expected == 1 ? "" : "s",
+             given,
+             given < expected ? fmt::format(": {}, {}, is missing", label(given), kernel_.parameters[given].describe())
+                              : "");
+    }
+
+    const LoadedKernel& kernel_;
+    const ContextState& context_;
+    std::size_t local_bytes_;
+    std::size_t count_ = 0;
+    std::size_t use_count_ = 0;
+    std::array<Value, backend::max_arguments> values_;
+    std::array<MemoryUse, backend::max_arguments> uses_;
+};
+
+}  // namespace
+
+void CommandQueue::launch(const Kernel& kernel, const Grid& grid, std::span<const Argument> arguments) const {
+    const ContextState& context = *state_->context();
+    const LoadedKernel& loaded = *Access::state(kernel).loaded;
+    if (Access::state(kernel).context.get() != &context) {
+        fail("kernel {} belongs to another context than the queue", loaded.info.name);
+    }
+    const PackedArguments packed{loaded, context, arguments};
+    backend::Launch launch = check_geometry(grid, loaded, context.info().limits);
+    if (launch.groups[0] == 0 || launch.groups[1] == 0 || launch.groups[2] == 0)
+        return state_->context()->health().require();
+    launch.arguments = packed.values();
+    state_->submit({action::Launch{&kernel, loaded.driver, launch}, packed.uses(), loaded.program.get()});
+}
+
+}  // namespace v2
+}  // namespace yoke

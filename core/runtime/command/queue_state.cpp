@@ -1,0 +1,97 @@
+#include "runtime/command/queue_state.hpp"
+
+#include "base/fail.hpp"
+#include "runtime/trace/tracks.hpp"
+#include "runtime/command/guarded.hpp"
+#include "runtime/command/recording_state.hpp"
+#include "runtime/memory/guard.hpp"
+
+namespace yoke::detail {
+namespace {
+
+struct Diversion {
+    const QueueState* queue = nullptr;
+    RecordingState* recording = nullptr;
+};
+
+thread_local Diversion diversion;
+
+}  // namespace
+
+QueueState::QueueState(std::shared_ptr<ContextState> context, DriverPtr<backend::CommandQueue> queue, bool profiling,
+                       std::shared_ptr<Track> track)
+    : context_{std::move(context)},
+      progress_{context_->follow_queue(std::move(queue))},
+      profiling_{profiling},
+      track_{std::move(track)} {}
+
+QueueState::~QueueState() {
+    if (may_clean_up()) progress_->close();
+}
+
+void QueueState::record(RecordingState& recording, const std::function<void()>& work) {
+    context_->health().require();
+    if (diversion.queue != nullptr) fail("recordings cannot be nested, and this thread is already making one");
+    const auto end = [&] {
+        --recording_threads_;
+        diversion = {};
+    };
+    diversion = {this, &recording};
+    ++recording_threads_;
+    try {
+        work();
+    } catch (...) {
+        end();
+        throw;
+    }
+    end();
+}
+
+RecordingState* QueueState::recording() const noexcept {
+    if (recording_threads_.load(std::memory_order_relaxed) == 0) return nullptr;
+    return diversion.queue == this ? diversion.recording : nullptr;
+}
+
+void QueueState::submit(const Command& command) {
+    if (RecordingState* const open = recording()) return open->add(command);
+    if (Guard* const guard = Guard::of(*context_)) [[unlikely]]
+        return run_guarded(*guard, command, progress_->queue(), [&] { run(command); });
+    run(command);
+}
+
+void QueueState::run(const Command& command) {
+    const auto tell_resources = [&](void (Resource::*news)(const std::shared_ptr<QueueProgress>&)) {
+        if (command.code != nullptr) (command.code->*news)(progress_);
+        for (const MemoryUse& use : command.uses) {
+            if (use.resource != nullptr) (use.resource->*news)(progress_);
+        }
+    };
+    context_->health().call_driver([&] {
+        tell_resources(&Resource::prepare_use);
+        try {
+            if (!timer_.running()) ++untimed_commands_of_this_thread;
+            if (track_ || timer_.running()) {
+                enqueue_timed(command);
+            } else {
+                enqueue(command, progress_->queue());
+            }
+        } catch (...) {
+            // Part of the command may be on the queue.
+            tell_resources(&Resource::record_use);
+            throw;
+        }
+        tell_resources(&Resource::record_use);
+    });
+}
+
+void QueueState::enqueue_timed(const Command& command) {
+    const auto put = [&](backend::CommandQueue& queue) { enqueue(command, queue); };
+    const auto measured = [&](backend::CommandQueue& queue) { timer_.enqueue(queue, put); };
+    if (track_) {
+        track_->enqueue(progress_->queue(), measured, activity_of(command));
+    } else {
+        measured(progress_->queue());
+    }
+}
+
+}  // namespace yoke::detail

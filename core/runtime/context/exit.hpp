@@ -1,0 +1,11 @@
+// Ending a process that still has work queued.
+#pragma once
+
+namespace yoke::detail {
+
+struct DeviceState;
+
+/// Sees to it that at exit all queues are drained before this device's driver shuts down.
+void drain_at_exit(DeviceState& device);
+
+}  // namespace yoke::detail

@@ -1,0 +1,61 @@
+// The memory's side of guard mode: a zone of known bytes on each side of every buffer, and ways to see what has changed.
+// command/guarded.hpp uses them round each launch.
+#pragma once
+
+#include "runtime/memory/pool.hpp"
+#include "runtime/device/process.hpp"
+#include "runtime/context/context_state.hpp"
+
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace yoke::detail {
+
+class Guard final : public Tenant {
+public:
+    explicit Guard(ContextState& context);
+
+    /// Null unless the context is in guard mode.
+    static Guard* of(ContextState& context) { return context.settings().guard_mode ? &context.tenant<Guard>() : nullptr; }
+
+    /// A poisoned block from the pool, with zones round exactly `bytes` if kernels can use it. Waits.
+    [[nodiscard]] std::unique_ptr<Block> acquire(Memory memory, std::size_t bytes);
+
+    /// Every command holds this while it is enqueued and checked, so that a change has one possible author. It comes
+    /// before any lock of a queue. The calls below need it too.
+    [[nodiscard]] std::unique_lock<std::recursive_mutex> take_turn() { return std::unique_lock{mutex_}; }
+
+    /// Restores a block's zones, and describes the damage that each had, such as "4 bytes after the end of...".
+    [[nodiscard]] std::vector<std::string> mend_zones(const Block& block);
+
+    /// A hash of the first `bytes` of a block on which no work is pending.
+    [[nodiscard]] std::string fingerprint(const Block& block, std::size_t bytes);
+
+private:
+    enum class Side : std::uint8_t { before, after };
+    using Zone = std::array<std::byte, backend::part_alignment>;
+
+    [[nodiscard]] static Zone pattern(const Block& block, Side side);
+    [[nodiscard]] static backend::CopyEnd zone_of(const Block& block, Side side);
+
+    void arm(Block& block, Memory memory, std::size_t bytes);
+    void poison(const Block& block);
+    void write_zone(const Block& block, Side side);
+    [[nodiscard]] std::size_t depth_of_damage(const Block& block, Side side);
+
+    ContextState& context_;
+    std::recursive_mutex mutex_;
+    // These two are members, so that they outlive a copy whose wait failed.
+    Zone staging_{};
+    std::vector<std::byte> contents_;
+    DriverPtr<backend::CommandQueue> queue_;
+    std::size_t armed_ = 0;
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,66 @@
+#include "runtime/program/parameter.hpp"
+
+#include <fmt/core.h>
+
+namespace yoke::detail {
+namespace {
+
+constexpr DType half{DType::Kind::real, 2};
+
+/// The host has no built-in vector or half type, so a struct stands in for them.
+bool is_struct_on_host(const backend::NumericType& type) noexcept {
+    return type.lanes > 1 || type.element == half;
+}
+
+bool is_complex_of(DType type, const backend::NumericType& vector) noexcept {
+    return vector.lanes % 2 == 0 && vector.element.kind == DType::Kind::real &&
+           type == DType{DType::Kind::complex, 2 * vector.element.size};
+}
+
+}  // namespace
+
+CheckedParameter::CheckedParameter(backend::Parameter parameter) : declared_{std::move(parameter)} {
+    const bool any_bytes = declared_.kind == Kind::pointer && declared_.type == "char";
+    if (!any_bytes) numeric_ = backend::numeric_type(declared_.type);
+}
+
+bool CheckedParameter::takes_value(DType type) const noexcept {
+    if (declared_.kind == Kind::unknown) return type.size == declared_.size;
+    if (declared_.kind != Kind::value || (declared_.size != 0 && type.size != declared_.size)) return false;
+    // An integer may be for an enum, which the compilers do not tell from a struct.
+    if (!numeric_) return type.kind != DType::Kind::real;
+    if (type.kind == DType::Kind::opaque) return is_struct_on_host(*numeric_);
+    return numeric_->lanes == 1 ? type == numeric_->element : is_complex_of(type, *numeric_);
+}
+
+bool CheckedParameter::takes_array(DType type) const noexcept {
+    if (!takes_pointer()) return false;
+    if (!numeric_ || type == numeric_->element) return true;
+    // OpenCL C has no arrays of bool.
+    if (type == dtype<bool>) return numeric_->element == dtype<std::uint8_t>;
+    if (type.kind == DType::Kind::opaque) {
+        return is_struct_on_host(*numeric_) && type.size == numeric_->element.size * numeric_->lanes;
+    }
+    return is_complex_of(type, *numeric_);
+}
+
+std::string CheckedParameter::label(std::size_t index) const {
+    const std::string number = "argument " + std::to_string(index + 1);
+    return declared_.name.empty() ? number : number + " (" + declared_.name + ")";
+}
+
+std::string CheckedParameter::describe() const {
+    switch (declared_.kind) {
+        case Kind::pointer: return numeric_ ? fmt::format("an array of {}", numeric_->element.name()) : "an array";
+        case Kind::local: return "LocalMemory";
+        case Kind::texture:
+            return fmt::format("a {}{}", declared_.type, declared_.type.ends_with('(') ? "any type)" : "");
+        case Kind::unknown: return fmt::format("{} bytes long", declared_.size);
+        case Kind::unsupported: return fmt::format("of type {}, which Yoke cannot pass", declared_.type);
+        case Kind::value: break;
+    }
+    if (numeric_ && numeric_->lanes == 1) return fmt::format("a value of type {}", numeric_->element.name());
+    return fmt::format("a value of type {}, of {} bytes", declared_.type, declared_.size);
+}
+
+}  // namespace yoke::detail

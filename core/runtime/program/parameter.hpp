@@ -1,0 +1,46 @@
+// Which arguments a kernel's parameter takes.
+#pragma once
+
+#include "backend/signature.hpp"
+
+#include <yoke/dtype.hpp>
+
+#include <optional>
+#include <string>
+
+namespace yoke::detail {
+
+/// A parameter with its type's name parsed, so that a launch compares numbers only.
+class CheckedParameter {
+public:
+    explicit CheckedParameter(backend::Parameter parameter);
+
+    [[nodiscard]] bool takes_value(DType type) const noexcept;
+
+    /// A raw buffer, or null.
+    [[nodiscard]] bool takes_pointer() const noexcept {
+        return declared_.kind == Kind::pointer || (declared_.kind == Kind::unknown && declared_.size == sizeof(void*));
+    }
+
+    [[nodiscard]] bool takes_array(DType type) const noexcept;
+    [[nodiscard]] bool takes_texture(const std::string& type) const noexcept {
+        return declared_.or_texture || (declared_.kind == Kind::texture && type.starts_with(declared_.type));
+    }
+    [[nodiscard]] bool takes_local() const noexcept { return declared_.kind == Kind::local; }
+
+    [[nodiscard]] bool read_only() const noexcept { return declared_.read_only; }
+
+    /// What it takes, as the object of "must be".
+    [[nodiscard]] std::string describe() const;
+
+    /// "argument 2 (out)" for the index 1, with the name if it is known.
+    [[nodiscard]] std::string label(std::size_t index) const;
+
+private:
+    using Kind = backend::Parameter::Kind;
+
+    backend::Parameter declared_;
+    std::optional<backend::NumericType> numeric_;
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,87 @@
+// What every built-in does alike: choose a configuration, compile it once, and offer the choice for tuning.
+#pragma once
+
+#include <yoke/autotune.hpp>
+#include <yoke/config.hpp>
+#include <yoke/context.hpp>
+#include <yoke/queue.hpp>
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace yoke::kernels {
+
+/// One call of a built-in, on arrays that have been checked.
+class BuiltinCall {
+public:
+    BuiltinCall(const BuiltinCall&) = delete;
+    BuiltinCall& operator=(const BuiltinCall&) = delete;
+    virtual ~BuiltinCall() = default;
+
+    /// Enqueues the work in the stored configuration, or else the default.
+    void run(const CommandQueue& queue) const;
+
+    /// The choice among `configs`. The caller adds the outputs to check.
+    static TuningProblem problem(const std::shared_ptr<const BuiltinCall>& call);
+
+protected:
+    /// `name` is the store's, such as "yoke.transpose". Both texts are static.
+    BuiltinCall(const Context& context, std::string_view name, std::string_view source)
+        : context_{context}, name_{name}, source_{source} {}
+
+    [[nodiscard]] const Context& context() const noexcept { return context_; }
+    [[nodiscard]] const DeviceInfo& device() const noexcept { return context_.device().info(); }
+
+    /// The largest power of two that the device allows as a work-group's size.
+    [[nodiscard]] std::int64_t largest_group() const noexcept;
+
+    /// The kernel called `entry`, with the configuration's defines and some more.
+    [[nodiscard]] Kernel compile(const std::string& entry, std::string_view text, const Config& config,
+                                 Defines defines) const;
+
+    /// A kernel and the headers that shape its speed, as one static text.
+    template <const std::string_view&... Files>
+    static std::string_view source() {
+        static const auto* const text = new std::string{(std::string{Files} + ...)};
+        return *text;
+    }
+
+private:
+    /// The class of shapes that have the same `configs`, and much the same best one. Its names never vary.
+    [[nodiscard]] virtual Config key() const = 0;
+
+    /// Whatever the kernel's code depends on besides the key and the configuration.
+    [[nodiscard]] virtual std::string specialisation() const { return {}; }
+
+    /// The default first. All have the same parameters.
+    [[nodiscard]] virtual std::vector<Config> configs() const = 0;
+
+    [[nodiscard]] virtual Kernel build(const Config& config) const = 0;
+    virtual void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const = 0;
+
+    [[nodiscard]] TuningProblem describe() const;
+
+    Context context_;
+    std::string_view name_;
+    std::string_view source_;
+};
+
+/// Adds a configuration, unless the list has it.
+void add_new(std::vector<Config>& configs, Config config);
+
+/// For arrays on which a built-in has only one way to go.
+TuningProblem problem_without_choice(std::string_view name, TuningProblem::Work work);
+
+/// For comparing plain bytes, so that a NaN equals itself.
+inline Array as_bits(const Array& array) {
+    return array.reinterpret({DType::Kind::opaque, array.dtype().size});
+}
+
+/// A grid of one dimension, because the others are too short for a large array.
+inline Grid line_of(std::int64_t groups, std::int64_t group_size) {
+    return {{groups * group_size}, {group_size}};
+}
+
+}  // namespace yoke::kernels
