@@ -7,6 +7,8 @@
 
 #include <cstdio>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <string>
 
 namespace yoke {
@@ -41,7 +43,10 @@ bool log_enabled(Level level) noexcept {
     return logger().should_log(static_cast<spdlog::level::level_enum>(level));
 }
 
-void notify(std::string_view message) noexcept {
+void notify(std::string_view message) {
+    static std::mutex mutex;
+    static auto* const given = new std::set<std::string>;
+    if (const std::scoped_lock lock{mutex}; !given->emplace(message).second) return;
     if (log_enabled(Level::warn)) return log(Level::warn, "{}", message);
     if (to_lower(environment("YOKE_LOG")) != "off")
         std::fprintf(stderr, "yoke: %.*s\n", static_cast<int>(message.size()), message.data());

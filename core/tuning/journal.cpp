@@ -13,7 +13,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <chrono>
 #include <utility>
 
@@ -32,10 +31,9 @@ constexpr std::chrono::seconds patience_for_a_winner{30};
 
 /// SQLite relies on file locks, which NFS often does not honour between machines. A user who names a store has chosen.
 void warn_of_default_store_on_nfs(const std::filesystem::path& store) {
-    static std::atomic<bool> warned = false;
     struct statfs system {};
     if (!detail::environment("YOKE_TUNE_DB").empty() || statfs(store.parent_path().c_str(), &system) != 0) return;
-    if (system.f_type != NFS_SUPER_MAGIC || warned.exchange(true)) return;
+    if (system.f_type != NFS_SUPER_MAGIC) return;
     detail::notify(fmt::format(
         "the tuning store {} is on NFS, where machines that tune at once can damage it: set YOKE_TUNE_DB to a local "
         "file on each, and merge them with `yoke db export` and `yoke db import`",

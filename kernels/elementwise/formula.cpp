@@ -75,18 +75,21 @@ std::size_t Formula::add_array(const Array& array) {
         return array.dtype() == other.dtype() && detail::same_elements(array, other);
     });
     const auto number = static_cast<std::size_t>(known - arrays_.begin());
-    require_within(number, max_arrays, "different arrays");
     if (known == arrays_.end()) arrays_.push_back(array);
     if (number == 0) reads_dest_ = true;
     return number;
 }
 
 std::size_t Formula::add_scalar(const Scalar& scalar) {
-    require_within(scalars_.size() + 1, max_scalars, "numbers");
     scalars_.push_back(scalar);
     // OpenCL has no parameters of type bool.
     if (scalar.dtype == dtype<bool>) scalars_.back().dtype = dtype<std::uint8_t>;
     return scalars_.size() - 1;
+}
+
+void Formula::require_within_limits() const {
+    require_within(arrays_.size() - 1, max_arrays, "different arrays");
+    require_within(scalars_.size(), max_scalars, "numbers");
 }
 
 DType Formula::most_precise() const noexcept {

@@ -14,7 +14,7 @@ namespace yoke::kernels {
 
 class Formula {
 public:
-    /// `dest = value`, which has dest's dtype and broadcasts to its shape. Throws InvalidArgument past the limits.
+    /// `dest = value`, which has dest's dtype and broadcasts to its shape.
     Formula(const Array& dest, const Expression& value);
 
     /// `dest = value`, bit for bit.
@@ -28,6 +28,9 @@ public:
 
     /// Puts a copy in the place of an array that is read.
     void replace(std::size_t number, const Array& copy) { arrays_[number] = copy; }
+
+    /// Throws InvalidArgument if it has too many arrays or numbers.
+    void require_within_limits() const;
 
     /// A type of the highest precision that any step works in.
     [[nodiscard]] DType most_precise() const noexcept;

@@ -35,12 +35,17 @@ bool broadcasts_to(const Shape& value, const Shape& dest) {
         fmt::format("a value of shape {} does not broadcast to dest's shape {}", value.to_string(), dest.to_string()));
 }
 
+kernels::Formula formula_for(const Array& dest, const Expression& value) {
+    return {dest, detail::convert(value, dest.dtype())};
+}
+
 kernels::Formula checked_formula(const Context& context, const Array& dest, const Expression& value) {
     const Checks checks{operation_name, context};
     checks.writable("dest", dest);
     checks.computable("dest", dest.dtype());
     if (!broadcasts_to(value.shape(), dest.shape())) fail_on_shape(checks, value.shape(), dest.shape());
-    kernels::Formula formula{dest, detail::convert(value, dest.dtype())};
+    kernels::Formula formula = formula_for(dest, value);
+    formula.require_within_limits();
     for (const Array& array : formula.arrays()) checks.readable("an operand", array);
     checks.computable("a value in the expression", formula.most_precise());
     return formula;
@@ -51,7 +56,7 @@ bool can_write_dest(const kernels::Formula& formula) {
     return kernels::can_write(formula.dest(), std::span{formula.arrays()}.subspan(1));
 }
 
-void assign(const CommandQueue& queue, const Array& dest, const Expression& value);
+void compute(const CommandQueue& queue, kernels::Formula formula, const Expression& value);
 
 /// The same value, with its largest part of at most `terms` operands and operators worked out beforehand.
 Expression with_part_computed(const CommandQueue& queue, const Expression& value, int terms) {
@@ -59,7 +64,7 @@ Expression with_part_computed(const CommandQueue& queue, const Expression& value
     Node node = Node::of(value);
     if (node.terms <= terms) {
         const Array computed{queue.context(), node.dtype, node.shape};
-        assign(queue, computed, value);
+        compute(queue, formula_for(computed, value), value);
         return computed;
     }
     auto* const call = std::get_if<Node::Call>(&node.content);
@@ -86,31 +91,37 @@ kernels::Formula with_aligned_operands(const CommandQueue& queue, kernels::Formu
     return formula;
 }
 
-void assign(const CommandQueue& queue, const Array& dest, const Expression& value) {
+/// For a value that has been checked, or a part of one, and its formula.
+void compute(const CommandQueue& queue, kernels::Formula formula, const Expression& value) {
     const Context context = queue.context();
-    kernels::Formula formula = checked_formula(context, dest, value);
+    const Array dest = formula.dest();
     if (dest.size() == 0) return;
     if (!can_write_dest(formula)) {
         const Array result{context, dest.dtype(), dest.shape()};
-        assign(queue, result, value);
+        compute(queue, formula_for(result, value), value);
         return queue.copy(result, dest);
     }
     const FormulaPlan plan{context, stored_name, with_aligned_operands(queue, std::move(formula))};
     if (const std::optional<Expression> simpler = simpler_value(queue, plan, value))
-        return assign(queue, dest, *simpler);
+        return compute(queue, formula_for(dest, *simpler), *simpler);
     plan.run(queue);
 }
 
-TuningProblem problem_for(const CommandQueue& queue, const Array& dest, const Expression& value) {
+void assign(const CommandQueue& queue, const Array& dest, const Expression& value) {
+    compute(queue, checked_formula(queue.context(), dest, value), value);
+}
+
+TuningProblem problem_for(const CommandQueue& queue, kernels::Formula formula, const Expression& value) {
     const Context context = queue.context();
-    kernels::Formula formula = checked_formula(context, dest, value);
+    const Array dest = formula.dest();
     if (dest.size() == 0) return kernels::problem_without_choice(stored_name, [](CommandQueue& /*queue*/) {});
-    if (!can_write_dest(formula)) return problem_for(queue, {context, dest.dtype(), dest.shape()}, value);
+    if (!can_write_dest(formula))
+        return problem_for(queue, formula_for({context, dest.dtype(), dest.shape()}, value), value);
     const bool in_place = formula.reads_dest();
     const auto plan =
         std::make_shared<FormulaPlan>(context, stored_name, with_aligned_operands(queue, std::move(formula)));
     if (const std::optional<Expression> simpler = simpler_value(queue, *plan, value))
-        return problem_for(queue, dest, *simpler);
+        return problem_for(queue, formula_for(dest, *simpler), *simpler);
     TuningProblem problem = kernels::Plan::problem(plan);
     problem.outputs.push_back({dest});
     if (in_place) problem.in_place.push_back(dest);
@@ -124,7 +135,7 @@ void detail::Destination::operator=(const Expression& value) const {
 }
 
 TuningProblem detail::Destination::tuning_problem(const Expression& value) const {
-    return problem_for(queue_, dest_, value);
+    return problem_for(queue_, checked_formula(queue_.context(), dest_, value), value);
 }
 
 void detail::Destination::update(Operator op, const Expression& value) const {
@@ -154,7 +165,8 @@ Elementwise::Elementwise(const CommandQueue& queue, DType dtype, const Shape& sh
 }
 
 TuningProblem Elementwise::tuning_problem() const {
-    return problem_for(queue(), array("dest"), formula_(*this));
+    const Expression value = formula_(*this);
+    return problem_for(queue(), checked_formula(queue().context(), array("dest"), value), value);
 }
 
 void Elementwise::enqueue() {

@@ -253,9 +253,9 @@ TEST_CASE_METHOD(Reducing, "a long sum of one value does not drift, by any built
         CHECK(error(download(sums)[1]) < 2e-6);
     }
     const auto pairs = yoke::DeviceArray<std::complex<float>>::full(queue, {count, 3}, {0.1F, 0});
-    const auto sums = poisoned<float>(3);
+    const auto sums = poisoned<std::complex<float>>(3);
     yoke::masked_sum(queue, pairs, ones, sums);
-    CHECK(error(download(sums)[2]) < 2e-6);
+    CHECK(error(download(sums)[2].real()) < 2e-6);
 }
 
 TEST_CASE_METHOD(Reducing, "any byte but 0 is true, and counts as 1", "[reduce]") {

@@ -78,8 +78,8 @@ KERNEL void integer_functions(GLOBAL int64_t* out, int64_t x, int64_t y) {
     x %= 1000;
     y %= 1000;
     PAIR(float, float) PAIR(float, int) PAIR(int64_t, float)
-    NOTE(isnan(x * NAN)) NOTE(isinf(x / 0.0f)) NOTE(isfinite((float)x)) NOTE(-1LL) NOTE(1ULL) NOTE(INT64_MIN) NOTE(UINT32_MAX)
-    NOTE(get_global_id(0)) NOTE(get_local_size(3)) NOTE(get_group_id(3)) NOTE(get_sub_group_local_id())
+    NOTE(isnan(x * NAN)) NOTE(isinf(x * INFINITY)) NOTE(isfinite((float)x)) NOTE(-1LL) NOTE(1ULL) NOTE(INT64_MIN) NOTE(UINT32_MAX)
+    NOTE(get_global_id(0)) NOTE(get_local_size(2)) NOTE(get_group_id(2)) NOTE(get_sub_group_local_id())
 })";
 
 inline constexpr const char* real_functions_source = R"(
@@ -206,6 +206,7 @@ inline constexpr std::array dialect_sources{
     nth_source,   negated_transpose_source};
 
 inline constexpr const char* native_cuda_source = R"(
+#include <cuda/std/atomic>
 #include <cstdint>
 #include <limits>
 #include <type_traits>

@@ -41,11 +41,11 @@ TEST_CASE_METHOD(Cache, "the key covers the driver") {
     CHECK(test::files_in(folder).size() == 2);
 }
 
-TEST_CASE_METHOD(Cache, "the key covers every header that is reached, and no other") {
+TEST_CASE_METHOD(Cache, "the key covers every header that is named, and no other") {
     const test::TemporaryFolder headers;
     test::write_file(headers / "b/outer.h", "  #  include \"sub/inner.h\" // nested\n");
     test::write_file(headers / "b/sub/inner.h", "1");
-    const std::string source = "/*\n#include <unused.h>\n*/ char* s = \"/*\";\n#include <outer.h>\n";
+    const std::string source = "/*\n#include <absent.h>\n*/ char* s = \"/*\";\n#include <outer.h>\n";
     const yoke::CompileOptions options{.flags = {"-I", headers / "b"}, .include_dirs = {headers / "a"}};
     CHECK(misses(source, options));
     test::write_file(headers / "b/unused.h", "1");

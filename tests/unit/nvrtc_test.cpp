@@ -58,7 +58,7 @@ TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the strided copy in every form", "[nv
 }
 
 TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the whole dialect, and native CUDA C++, without a warning", "[nvrtc]") {
-    for (const char* source : test::dialect_sources) CHECK(context.compile(source).log().empty());
+    for (const char* source : test::dialect_sources) CHECK(context.compile(source).log() == "");
     CHECK(context.compile(test::native_cuda_source, test::native_cuda_options()).log() == "");
 }
 

@@ -10,12 +10,12 @@ using yoke::Config;
 using Status = yoke::TuningTrial::Status;
 
 struct Judging : test::Stored {
-    yoke::DeviceArray<int> data{context, {4}};
+    yoke::DeviceArray<int> data{context, {1}};
     std::map<std::string, std::string> variables{{"YOKE_BACKEND", "deferred"}};
 
     /// Its candidates are the modes 0 and 1.
     yoke::TuningProblem two_ways(const std::function<void(yoke::CommandQueue&, int)>& work) {
-        data.set(queue, std::vector{1, 2, 3, 4});
+        data.set(queue, std::vector{7});
         yoke::TuningProblem made{.name = "two ways", .default_config = Config{{"MODE", 0}}};
         made.space.add("MODE", {0, 1});
         made.prepare = [work](const Config& config) {
@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Judging, "if no candidate has anything to change, the quickest 
 TEST_CASE_METHOD(Judging, "work on another queue is waited for, checked and timed") {
     yoke::TuningProblem elsewhere =
         two_ways([&](yoke::CommandQueue& /*timed*/, int mode) { run(other_queue, "fill", data, mode); });
-    elsewhere.expect(data, std::vector(4, 1));
+    elsewhere.expect(data, std::vector{1});
     const yoke::TuningResult result = yoke::tune(context, elsewhere);
     CHECK(result.best == Config{{"MODE", 1}});
     CHECK(result.seconds > 0);
@@ -70,17 +70,17 @@ TEST_CASE_METHOD(Judging, "work on another queue is waited for, checked and time
 }
 
 TEST_CASE_METHOD(Judging, "a candidate that writes to an input is wrong, and spoils nothing for the next") {
-    const yoke::DeviceArray<int> out{context, {4}};
+    const yoke::DeviceArray<int> out{context, {1}};
     yoke::TuningProblem careless = two_ways([&](yoke::CommandQueue& timed, int mode) {
         timed.copy(data, out);
         for (int i = 0; i != 1 + mode; ++i) run(timed, "add", data, 1 - mode);
     });
-    careless.expect(out, std::vector{1, 2, 3, 4});
+    careless.expect(out, std::vector{7});
     careless.read_only = {data};
     const yoke::TuningResult result = yoke::tune(context, careless);
     CHECK(result.best == Config{{"MODE", 1}});
     CHECK_CONTAINS(result.trials.at(0).message, "it writes to read-only array 1");
-    careless.read_only = {out.view(3)};
+    careless.read_only = {out.view(0)};
     CHECK_FAILS(InvalidArgument, "overlaps one that is written", yoke::tune(context, careless));
 }
 

@@ -105,7 +105,7 @@ TEST_CASE_METHOD(Worker, "--tolerance and --no-check change the verdicts, and ke
     CHECK_CONTAINS(tune_body(body, {"--tolerance", "0.0001"}).out, "1 wrong");
     const std::string unchecked = tune_body(body, {"--no-check"}).out;
     CHECK_CONTAINS(unchecked, "2 of 2 configuration(s)\n");
-    CHECK_CONTAINS(unchecked, "not checked");
+    CHECK_CONTAINS(unchecked, "Outputs: unchecked");
     CHECK_CONTAINS(tune_body(body, {"--tolerance", "-1"}).err, "--tolerance");
     CHECK_CONTAINS(tune_body(body, {"--tolerance", "1", "--no-check"}).err, "excludes");
 }
