@@ -16,6 +16,10 @@ yoke_add_example(regions)
 yoke_add_example(search)
 add_subdirectory(shallow_water)
 
+# It needs files to work on, which the conformance suite gives it.
+add_executable(rfi_flagger rfi_flagger.cpp)
+target_link_libraries(rfi_flagger PRIVATE yoke::yoke CLI11::CLI11)
+
 if(TARGET yoke_cuda_headers AND EXISTS ${YOKE_CUDA_INCLUDE_DIR}/cublas_v2.h)
     find_library(YOKE_CUBLAS_LIBRARY cublas HINTS ${YOKE_CUDA_INCLUDE_DIR}/.. PATH_SUFFIXES lib64 lib)
     if(YOKE_CUBLAS_LIBRARY)

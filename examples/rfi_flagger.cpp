@@ -1,5 +1,5 @@
-// The command line of `rfi_flagger`.
-#include "stream.hpp"
+// Flags the radio interference in a .npy file of visibilities, with the built-in flagger.
+#include <yoke/yoke.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -9,22 +9,26 @@
 
 namespace {
 
+using Visibilities = yoke::RfiStream::Visibilities;
+using Flags = yoke::RfiStream::Flags;
+using InputFlags = yoke::RfiOptions::InputFlags;
+
 struct Options {
     std::string vis;
     std::string flags;
     std::string input_flags;
-    rfi::Settings settings;
+    yoke::RfiOptions settings;
 };
 
-rfi::Visibilities load_visibilities(const std::string& path) {
-    rfi::Visibilities vis = yoke::load_npy<std::complex<float>>(path);
+Visibilities load_visibilities(const std::string& path) {
+    Visibilities vis = yoke::load_npy<std::complex<float>>(path);
     if (vis.rank() != 2) {
         throw yoke::InvalidArgument{path + " has the shape " + vis.shape().to_string() + ", not channels x baselines"};
     }
     return vis;
 }
 
-rfi::Flags load_input_flags(const std::string& path, const yoke::Shape& shape) {
+Flags load_input_flags(const std::string& path, const yoke::Shape& shape) {
     const yoke::Array flags = yoke::load_npy(path);
     if (flags.dtype() != yoke::dtype<bool> && flags.dtype() != yoke::dtype<std::uint8_t>) {
         throw yoke::InvalidArgument{path + " holds " + flags.dtype().name() + ", not bool or uint8"};
@@ -33,7 +37,7 @@ rfi::Flags load_input_flags(const std::string& path, const yoke::Shape& shape) {
         throw yoke::InvalidArgument{path + " has the shape " + flags.shape().to_string() + ", not " +
                                     shape.to_string() + " or " + channels.to_string()};
     }
-    return rfi::Flags{flags.reinterpret(yoke::dtype<std::uint8_t>)};
+    return Flags{flags.reinterpret(yoke::dtype<std::uint8_t>)};
 }
 
 void run(const Options& options) {
@@ -45,21 +49,20 @@ void run(const Options& options) {
             throw yoke::InvalidArgument{"the flags would overwrite the input " + input};
         }
     }
-    const rfi::Visibilities vis = load_visibilities(options.vis);
-    std::optional<rfi::Flags> input_flags;
-    rfi::InputFlags kind = rfi::InputFlags::none;
+    const Visibilities vis = load_visibilities(options.vis);
+    std::optional<Flags> input_flags;
+    yoke::RfiOptions settings = options.settings;
     if (!options.input_flags.empty()) {
         input_flags = load_input_flags(options.input_flags, vis.shape());
-        kind = input_flags->rank() == 1 ? rfi::InputFlags::per_channel : rfi::InputFlags::per_sample;
+        settings.input_flags = input_flags->rank() == 1 ? InputFlags::per_channel : InputFlags::per_sample;
     }
 
     const yoke::Context context{yoke::default_device()};
-    const rfi::Flags flags{context, vis.shape()};
+    const Flags flags{context, vis.shape()};
     if (vis.size() != 0) {
-        rfi::Stream stream{context, rfi::Stream::chunk_for(context.device().info(), vis.shape()[0], vis.shape()[1]),
-                           options.settings, kind};
+        yoke::RfiStream stream{context, vis.shape(), settings};
         stream.tune(vis, input_flags);
-        stream.run(vis, input_flags, flags);
+        stream.run(vis, flags, input_flags);
     }
     yoke::save_npy(options.flags, flags);
     std::cout << "Flagged " << std::count(flags.data(), flags.data() + flags.size(), 1) << " of " << flags.size()

@@ -1,18 +1,14 @@
-add_library(yoke_kernels OBJECT
-    elementwise/expression.cpp elementwise/formula.cpp elementwise/formula_plan.cpp elementwise/number.cpp
-    elementwise/promotion.cpp elementwise/statement.cpp elementwise/traversal.cpp
-    fill.cpp
-    percentile/percentile.cpp percentile/plans.cpp
-    reduce/across.cpp reduce/along.cpp reduce/fold.cpp reduce/masked_sum.cpp reduce/reduce.cpp reduce/reduce_rows.cpp
-    reduce/runs.cpp
-    support/checks.cpp support/choices.cpp support/plan.cpp support/types.cpp
-    transpose/tiling.cpp transpose/transpose.cpp)
-target_include_directories(yoke_kernels PRIVATE . ../core ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(yoke_kernels PRIVATE fmt::fmt)
-yoke_embed(yoke_kernels
-    elementwise/elementwise.kernel elementwise/elementwise_math.kernel
-    percentile/summary.kernel percentile/summary_select.kernel percentile/summary_sort.kernel
-    percentile/summary_spread.kernel
-    reduce/fold.kernel reduce/reduce_across.kernel reduce/reduce_along.kernel
-    transpose/transpose.kernel transpose/transpose_cpu.kernel
-    ../include/yoke/device/rank.h ../include/yoke/device/transpose.h)
+# A built-in stands on the public API, layouts and the traversal.
+set(headers_for_builtins base layout array/aliasing.hpp array/traversal runtime/program/own_kernels.hpp)
+set(builtins elementwise percentile reduce rfi_flagger transpose)
+yoke_add_layer(kernels FOLDERS support ${builtins} USES operation tuning HEADERS ${headers_for_builtins})
+
+# The FFT is a command of its own, which a backend's library carries out.
+yoke_add_layer(fft FOLDERS fft USES kernels HEADERS base layout backend runtime array/aliasing.hpp)
+
+target_include_directories(yoke_layer_kernels PRIVATE .)
+target_include_directories(yoke_layer_fft PRIVATE .)
+list(TRANSFORM builtins APPEND /*.kernel)
+file(GLOB device_code CONFIGURE_DEPENDS ${builtins} ${PROJECT_SOURCE_DIR}/include/yoke/device/*.h)
+yoke_embed(yoke_layer_kernels ${device_code})
+yoke_embed(yoke_layer_fft fft/mirror.kernel)

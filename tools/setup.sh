@@ -4,8 +4,9 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=${YOKE_BUILD_DIR:-$root/build}
 
-build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libspdlog-dev libsqlite3-dev libvulkan-dev
-                libvkfft-dev libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd)
+build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libpng-dev libspdlog-dev libsqlite3-dev
+                libvulkan-dev libvkfft-dev libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers
+                pocl-opencl-icd)
 test_packages=(abigail-tools catch2 git libopenmpi-dev oclgrind openmpi-bin)
 sanitizer_packages=(clang-16 libclang-rt-16-dev llvm-16)
 lint_packages=(clang-format-16 clang-tidy-16 python3)

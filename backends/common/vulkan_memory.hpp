@@ -3,6 +3,8 @@
 
 #include "backend/device.hpp"
 
+#include <unistd.h>
+
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -22,7 +24,9 @@ struct Importer {
 class Descriptor {
 public:
     explicit Descriptor(int number) noexcept : number_{number} {}
-    ~Descriptor();
+    ~Descriptor() {
+        if (number_ >= 0) close(number_);
+    }
     Descriptor(const Descriptor&) = delete;
     Descriptor& operator=(const Descriptor&) = delete;
 
@@ -49,8 +53,8 @@ public:
     [[nodiscard]] Descriptor export_descriptor() const;
 
 private:
-    const Gpu& gpu_;
-    std::size_t size_;
+    const Gpu* gpu_ = nullptr;
+    std::size_t size_ = 0;
     std::shared_ptr<void> memory_;
     void* host_ = nullptr;
 };

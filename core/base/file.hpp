@@ -1,6 +1,8 @@
 // Files that are read whole, and written so that nobody sees half of one.
 #pragma once
 
+#include <yoke/api.hpp>
+
 #include <cstddef>
 #include <filesystem>
 #include <initializer_list>

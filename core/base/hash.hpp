@@ -1,5 +1,7 @@
 #pragma once
 
+#include <yoke/api.hpp>
+
 #include <string>
 #include <string_view>
 

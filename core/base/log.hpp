@@ -1,6 +1,8 @@
 // Messages on standard error, silent unless YOKE_LOG names a level.
 #pragma once
 
+#include <yoke/api.hpp>
+
 #include <fmt/core.h>
 
 #include <cstdint>

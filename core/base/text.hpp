@@ -1,6 +1,8 @@
 // Small helpers for text, none of which depends on the locale.
 #pragma once
 
+#include <yoke/api.hpp>
+
 #include <charconv>
 #include <optional>
 #include <string>

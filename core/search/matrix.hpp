@@ -1,6 +1,8 @@
 // The little linear algebra that the search's model needs.
 #pragma once
 
+#include <yoke/api.hpp>
+
 #include <cstddef>
 #include <span>
 #include <vector>

@@ -1,6 +1,8 @@
 // Random numbers that are the same with every standard library, which the standard distributions are not.
 #pragma once
 
+#include <yoke/api.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <random>

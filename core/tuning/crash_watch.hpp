@@ -1,6 +1,8 @@
 // Leaving word of a crash, which afterwards looks just like Ctrl-C or a kill.
 #pragma once
 
+#include <yoke/api.hpp>
+
 namespace yoke::detail {
 
 /// Overwrites the first byte of a file with '!'. It is safe in a signal handler.

@@ -1,6 +1,12 @@
+find_package(PNG 1.6)
+if(NOT PNG_FOUND)
+    message(STATUS "Skipping the shallow-water example: libpng was not found")
+    return()
+endif()
+
 add_executable(shallow_water
     advance.cpp bench.cpp main.cpp options.cpp output.cpp picture.cpp ranks.cpp scenario.cpp solver.cpp tuning.cpp)
-target_link_libraries(shallow_water PRIVATE yoke::yoke CLI11::CLI11 fmt::fmt)
+target_link_libraries(shallow_water PRIVATE yoke::yoke CLI11::CLI11 fmt::fmt PNG::PNG)
 yoke_embed(shallow_water advance.kernel boundary.kernel clock.kernel)
 # Reading the command line takes no time to run, and long to optimise.
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -26,10 +26,12 @@
 #include <yoke/npy.hpp>
 #include <yoke/operation.hpp>
 #include <yoke/percentile.hpp>
+#include <yoke/problem_file.hpp>
 #include <yoke/program.hpp>
 #include <yoke/queue.hpp>
 #include <yoke/recording.hpp>
 #include <yoke/reduce.hpp>
+#include <yoke/rfi_flagger.hpp>
 #include <yoke/search.hpp>
 #include <yoke/sequence.hpp>
 #include <yoke/shape.hpp>

@@ -1,26 +1,25 @@
-#include "step.hpp"
+#include "rfi_flagger/step.hpp"
 
 #include "embedded/medians_kernel.hpp"
-#include "embedded/parameters_kernel.hpp"
+#include "runtime/program/own_kernels.hpp"
+#include "support/builtin_call.hpp"
 
-namespace rfi {
+namespace yoke::rfi {
 
-Step::Step(const yoke::CommandQueue& queue, yoke::TuningProblem problem)
-    : Operation{queue}, entry_{problem.name}, problem_{std::move(problem)} {
+Step::Step(const CommandQueue& queue, Extent extent, TuningProblem problem)
+    : Operation{queue}, extent_{extent}, baselines_in_use_{static_cast<std::uint32_t>(extent.baselines)}, entry_{problem.name}, problem_{std::move(problem)} {
     problem_.name = "rfi_flagger." + entry_;
-    config_ = yoke::find_tuned(queue.context(), problem_).value_or(*problem_.default_config);
-    add_slot<Parameters>("parameters", {1});
+    config_ = find_tuned(queue.context(), problem_).value_or(*problem_.default_config);
 }
 
 void Step::tune() {
-    yoke::TuningProblem problem = problem_;
-    problem.prepare = [this](const yoke::Config& config) {
-        return [this, config, kernel = build(config)](yoke::CommandQueue& timed) { launch(timed, kernel, config); };
+    TuningProblem problem = problem_;
+    problem.prepare = [this](const Config& config) {
+        return [this, config, kernel = build(config)](CommandQueue& timed) { launch(timed, kernel, config, baselines_in_use_); };
     };
     // Every configuration must give the default's bits, NaN included.
-    const yoke::Array dest = array("dest");
-    problem.outputs.push_back({dest.reinterpret({yoke::DType::Kind::opaque, dest.dtype().size})});
-    config_ = yoke::autotune(queue().context(), problem);
+    problem.outputs.push_back({kernels::as_bits(array("dest"))});
+    config_ = autotune(queue().context(), problem);
     kernel_.reset();
 }
 
@@ -30,20 +29,19 @@ std::uint32_t Step::stride(std::string_view slot) const {
 
 void Step::enqueue() {
     if (!kernel_) kernel_ = build(config_);
-    launch(queue(), *kernel_, config_);
+    launch(queue(), *kernel_, config_, baselines_in_use_);
 }
 
-yoke::Kernel Step::build(const yoke::Config& config) const {
-    const yoke::Context context = queue().context();
-    return context.memoize(problem_.name + " " + problem_.key.to_string() + " " + config.to_string(), [&] {
-        yoke::CompileOptions options{
+Kernel Step::build(const Config& config) const {
+    const Context context = queue().context();
+    return detail::own_kernel(context, problem_.name + " " + problem_.key.to_string() + " " + config.to_string(), [&] {
+        CompileOptions options{
             .name = entry_ + ".kernel",
             .defines = config.defines(),
-            .includes = {{"medians.kernel", std::string{yoke::embedded::medians_kernel}},
-                         {"parameters.kernel", std::string{yoke::embedded::parameters_kernel}}}};
+            .includes = {{"medians.kernel", std::string{embedded::medians_kernel}}}};
         options.defines.merge(problem_.key.defines());
         return context.compile(problem_.source, options).kernel(entry_);
     });
 }
 
-}  // namespace rfi
+}  // namespace yoke::rfi

@@ -1,59 +1,50 @@
 // The flagger's four steps. The deviations are baselines x channels, and the other arrays the other way round.
 #pragma once
 
-#include "settings.hpp"
-#include "step.hpp"
+#include "rfi_flagger/step.hpp"
 
-namespace rfi {
+#include <yoke/rfi_flagger.hpp>
 
-struct Extent {
-    int channels = 0;
-    int baselines = 0;
-};
+namespace yoke::rfi {
 
 /// From the visibilities "src", and perhaps "input_flags", to the deviations "dest", and the "peaks" of each eight.
 class Background final : public Step {
 public:
-    Background(const yoke::CommandQueue& queue, Extent extent, int width, InputFlags input_flags);
+    Background(const CommandQueue& queue, Extent extent, const RfiOptions& options);
 
 private:
-    void launch(const yoke::CommandQueue& on, const yoke::Kernel& kernel, const yoke::Config& config) const override;
+    void launch(const CommandQueue& on, const Kernel& kernel, const Config& config, std::uint32_t baselines) const override;
 
-    Extent extent_;
-    InputFlags input_flags_;
+    RfiOptions::InputFlags input_flags_;
 };
 
 /// From the deviations "src" to each baseline's noise, "dest".
 class Noise final : public Step {
 public:
-    Noise(const yoke::CommandQueue& queue, Extent extent);
+    Noise(const CommandQueue& queue, Extent extent);
 
 private:
-    void launch(const yoke::CommandQueue& on, const yoke::Kernel& kernel, const yoke::Config& config) const override;
-
-    Extent extent_;
+    void launch(const CommandQueue& on, const Kernel& kernel, const Config& config, std::uint32_t baselines) const override;
 };
 
 /// From the deviations "src", "peaks" and "noise" to "dest", which has a byte of flags for each eight channels.
 class Threshold final : public Step {
 public:
-    Threshold(const yoke::CommandQueue& queue, Extent extent);
+    Threshold(const CommandQueue& queue, Extent extent, float sigmas);
 
 private:
-    void launch(const yoke::CommandQueue& on, const yoke::Kernel& kernel, const yoke::Config& config) const override;
+    void launch(const CommandQueue& on, const Kernel& kernel, const Config& config, std::uint32_t baselines) const override;
 
-    Extent extent_;
+    float sigmas_;
 };
 
 /// From those bytes, "src", to a byte for each sample, "dest".
 class Unpack final : public Step {
 public:
-    Unpack(const yoke::CommandQueue& queue, Extent extent);
+    Unpack(const CommandQueue& queue, Extent extent);
 
 private:
-    void launch(const yoke::CommandQueue& on, const yoke::Kernel& kernel, const yoke::Config& config) const override;
-
-    Extent extent_;
+    void launch(const CommandQueue& on, const Kernel& kernel, const Config& config, std::uint32_t baselines) const override;
 };
 
-}  // namespace rfi
+}  // namespace yoke::rfi

@@ -1,80 +1,143 @@
-#include "stream.hpp"
+#include <yoke/rfi_flagger.hpp>
+
+#include "base/fail.hpp"
 
 #include <algorithm>
+#include <deque>
 
-namespace rfi {
+namespace yoke {
+inline namespace v2 {
 namespace {
 
-constexpr std::size_t chunks_in_flight = 3;
-// Each download in strips slows the upload beside it by about half a millisecond, so chunks are few and large.
-constexpr std::size_t most_chunk_samples = std::size_t{40} << 20U;
-// The three chunks take under a quarter of the device's memory.
-constexpr std::size_t memory_for_each_sample = 256;
-constexpr std::int64_t most_chunk_baselines = std::int64_t{1} << 18;
+using InputFlags = RfiOptions::InputFlags;
 
-yoke::Array columns(const yoke::Array& array, std::int64_t first, std::int64_t count) {
-    return array.view(yoke::all, yoke::Slice{first, first + count});
+/// Baselines in a chunk that is large enough to copy at full speed, as far as the device has room.
+std::int64_t usual_chunk(const DeviceInfo& device, std::int64_t channels, std::int64_t baselines) {
+    // Each download in strips slows the upload beside it by about half a millisecond, so chunks are few and large.
+    constexpr std::size_t most_samples = std::size_t{40} << 20U;
+    // The three chunks take under a quarter of the device's memory.
+    constexpr std::size_t memory_for_each_sample = 256;
+    constexpr std::int64_t most_baselines = std::int64_t{1} << 18;
+
+    const auto samples = static_cast<std::int64_t>(std::min(most_samples, device.total_memory / memory_for_each_sample));
+    const std::int64_t count = std::clamp<std::int64_t>(samples / channels, 1, most_baselines);
+    if (count <= 128 || count >= baselines) return count;
+    // Nothing hides the last chunk's work, so the others share out all but a sliver.
+    const std::int64_t bulk = baselines - baselines / 20;
+    const std::int64_t share = bulk / ((bulk + count - 1) / count);
+    return std::min(share + 127, count) / 128 * 128;
+}
+
+Shape chunk_shape(const DeviceInfo& device, const Shape& whole, std::optional<std::int64_t> baselines) {
+    // RfiFlagger says what is wrong with any other.
+    if (whole.rank() != 2 || whole[0] == 0) return whole;
+    if (baselines && *baselines < 1) fail("the flagger's chunks need a baseline or more, not {}", *baselines);
+    return {whole[0], std::min(whole[1], baselines.value_or(usual_chunk(device, whole[0], whole[1])))};
+}
+
+Array columns(const Array& array, std::int64_t first, std::int64_t count) {
+    return array.view(all, Slice{first, first + count});
+}
+
+void require_shape(const char* name, const Array& array, const Shape& shape) {
+    if (array.shape() != shape) {
+        fail("the flagger's {} has the shape {}, not {}", name, array.shape().to_string(), shape.to_string());
+    }
 }
 
 }  // namespace
 
-Stream::Stream(const yoke::Context& context, Extent chunk, const Settings& settings, InputFlags input_flags)
-    : upload_{context, {.name = "upload"}},
-      compute_{context, {.name = "compute"}},
-      download_{context, {.name = "download"}},
-      chunk_{chunk},
-      settings_{settings},
-      input_flags_{input_flags} {
-    lanes_.emplace_back(compute_, chunk_, settings_.width, input_flags_);
-}
+struct detail::RfiStreamState {
+    /// What one chunk in flight has to itself.
+    struct Lane {
+        Lane(const CommandQueue& queue, const Shape& chunk, const RfiOptions& options) : flagger{queue, chunk, options} {
+            flagger.alias("scratch", {"deviations", "dest"});
+            flagger.allocate();
+        }
 
-Extent Stream::chunk_for(const yoke::DeviceInfo& device, std::int64_t channels, std::int64_t baselines) {
-    const auto chunk_samples =
-        static_cast<std::int64_t>(std::min(most_chunk_samples, device.total_memory / memory_for_each_sample));
-    std::int64_t count = std::clamp<std::int64_t>(chunk_samples / channels, 1, most_chunk_baselines);
-    if (count > 128 && count < baselines) {
-        // Nothing hides the last chunk's work, so the others share out all but a sliver.
-        const std::int64_t bulk = baselines - baselines / 20;
-        const std::int64_t share = bulk / ((bulk + count - 1) / count);
-        count = std::min(share + 127, count) / 128 * 128;
+        RfiFlagger flagger;
+        std::optional<Event> downloaded;
+    };
+
+    RfiStreamState(const Context& context, const Shape& whole_shape, const Shape& chunk_shape, const RfiOptions& asked)
+        : upload{context, {.name = "upload"}},
+          compute{context, {.name = "compute"}},
+          download{context, {.name = "download"}},
+          whole{whole_shape},
+          chunk{chunk_shape},
+          options{asked} {
+        lanes.emplace_back(compute, chunk, options);
     }
-    return {static_cast<int>(std::min(channels, max_channels + 1)), static_cast<int>(std::min(count, baselines))};
-}
 
-void Stream::upload(Lane& lane, const Visibilities& vis, const std::optional<Flags>& input_flags, std::int64_t first,
-                    std::int64_t count) {
-    // The lane's last chunk must be out of the way, and done with its parameters.
-    if (lane.downloaded) lane.downloaded->wait();
-    lane.flagger.set_parameters({static_cast<std::uint32_t>(count), settings_.sigmas});
-    upload_.copy(columns(vis, first, count), columns(lane.flagger.array("vis"), 0, count));
-    if (input_flags_ == InputFlags::per_channel) upload_.copy(input_flags.value(), lane.flagger.array("input_flags"));
-    if (input_flags_ == InputFlags::per_sample) {
-        upload_.copy(columns(input_flags.value(), first, count), columns(lane.flagger.array("input_flags"), 0, count));
+    void check_inputs(const Array& src, const std::optional<RfiStream::Flags>& input_flags) const {
+        require_shape("src", src, whole);
+        if (options.input_flags == InputFlags::none) {
+            if (input_flags) fail("the flagger was given input_flags, but its options say that there are none");
+            return;
+        }
+        if (!input_flags) fail("the flagger's options ask for input_flags, but it was given none");
+        require_shape("input_flags", *input_flags, options.input_flags == InputFlags::per_sample ? whole : Shape{whole[0]});
     }
-    compute_.wait_for(upload_.marker());
+
+    /// Uploads `count` baselines from `first` into a lane, and makes the compute queue wait for them.
+    void feed(Lane& lane, const Array& src, const std::optional<RfiStream::Flags>& input_flags, std::int64_t first,
+              std::int64_t count) const {
+        // The lane's last chunk must be out of the way.
+        if (lane.downloaded) lane.downloaded->wait();
+        RfiFlagger& flagger = lane.flagger;
+        flagger.set_baselines(count);
+        upload.copy(columns(src, first, count), columns(flagger.array("src"), 0, count));
+        if (input_flags && input_flags->rank() == 1) upload.copy(*input_flags, flagger.array("input_flags"));
+        if (input_flags && input_flags->rank() == 2) {
+            upload.copy(columns(*input_flags, first, count), columns(flagger.array("input_flags"), 0, count));
+        }
+        compute.wait_for(upload.marker());
+    }
+
+    CommandQueue upload;
+    CommandQueue compute;
+    CommandQueue download;
+    Shape whole;
+    Shape chunk;
+    RfiOptions options;
+    std::deque<Lane> lanes;
+};
+
+RfiStream::RfiStream(const Context& context, const Shape& shape, const RfiOptions& options,
+                     std::optional<std::int64_t> chunk_baselines)
+    : state_{std::make_shared<detail::RfiStreamState>(
+          context, shape, chunk_shape(context.device().info(), shape, chunk_baselines), options)} {}
+
+void RfiStream::tune(const Visibilities& src, const std::optional<Flags>& input_flags) {
+    detail::RfiStreamState& stream = *state_;
+    stream.check_inputs(src, input_flags);
+    stream.feed(stream.lanes.front(), src, input_flags, 0, stream.chunk[1]);
+    stream.lanes.front().flagger.tune();
+    stream.compute.finish();
+    // The other lanes are made afresh, and find the winners in the store.
+    while (stream.lanes.size() > 1) stream.lanes.pop_back();
 }
 
-void Stream::tune(const Visibilities& vis, const std::optional<Flags>& input_flags) {
-    // The other lanes come later, and find the winners in the store.
-    upload(lanes_.front(), vis, input_flags, 0, chunk_.baselines);
-    lanes_.front().flagger.tune();
-    compute_.finish();
-}
+void RfiStream::run(const Visibilities& src, const Flags& dest, const std::optional<Flags>& input_flags) {
+    constexpr std::size_t chunks_in_flight = 3;
+    detail::RfiStreamState& stream = *state_;
+    stream.check_inputs(src, input_flags);
+    require_shape("dest", dest, stream.whole);
+    std::size_t turn = 0;
+    for (std::int64_t first = 0; first < stream.whole[1]; first += stream.chunk[1]) {
+        if (turn == stream.lanes.size()) stream.lanes.emplace_back(stream.compute, stream.chunk, stream.options);
+        auto& lane = stream.lanes[turn];
+        turn = (turn + 1) % chunks_in_flight;
 
-void Stream::run(const Visibilities& vis, const std::optional<Flags>& input_flags, const Flags& flags) {
-    const std::int64_t baselines = vis.shape()[1];
-    std::size_t index = 0;
-    for (std::int64_t first = 0; first < baselines; first += chunk_.baselines, index = (index + 1) % chunks_in_flight) {
-        if (index == lanes_.size()) lanes_.emplace_back(compute_, chunk_, settings_.width, input_flags_);
-        Lane& lane = lanes_[index];
-        const std::int64_t count = std::min<std::int64_t>(chunk_.baselines, baselines - first);
-        upload(lane, vis, input_flags, first, count);
+        const std::int64_t count = std::min(stream.chunk[1], stream.whole[1] - first);
+        stream.feed(lane, src, input_flags, first, count);
         lane.flagger.run();
-        download_.wait_for(compute_.marker());
-        download_.copy(columns(lane.flagger.array("flags"), 0, count), columns(flags, first, count));
-        lane.downloaded = download_.marker();
+        stream.download.wait_for(stream.compute.marker());
+        stream.download.copy(columns(lane.flagger.array("dest"), 0, count), columns(dest, first, count));
+        lane.downloaded = stream.download.marker();
     }
-    download_.finish();
+    stream.download.finish();
 }
 
-}  // namespace rfi
+}  // namespace v2
+}  // namespace yoke

@@ -1,6 +1,5 @@
 #include "conformance/fixture.hpp"
-#include "rfi_flagger/reference.hpp"
-#include "rfi_flagger/stream.hpp"
+#include "rfi_reference.hpp"
 #include "support/system.hpp"
 
 #include <cmath>
@@ -8,33 +7,36 @@
 
 namespace {
 
-using rfi::InputFlags;
+namespace rfi_reference = yoke::tool::rfi_reference;
+using InputFlags = yoke::RfiOptions::InputFlags;
+using Visibilities = yoke::RfiStream::Visibilities;
+using Flags = yoke::RfiStream::Flags;
 using Complex = std::complex<float>;
 
 constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
 struct Flagging : OnDevice {
-    [[nodiscard]] static rfi::Visibilities simulated(int channels, int baselines) {
-        rfi::Visibilities vis{{channels, baselines}};
-        rfi::reference::simulate({vis.data(), static_cast<std::size_t>(vis.size())},
+    [[nodiscard]] static Visibilities simulated(int channels, int baselines) {
+        Visibilities vis{{channels, baselines}};
+        rfi_reference::simulate({vis.data(), static_cast<std::size_t>(vis.size())},
                                  static_cast<std::size_t>(baselines), 7);
         return vis;
     }
 
-    rfi::Flags sparse_flags(const yoke::Shape& shape) {
-        rfi::Flags flags{shape};
+    Flags sparse_flags(const yoke::Shape& shape) {
+        Flags flags{shape};
         std::generate_n(flags.data(), flags.size(), [this] { return random.one_in(7) ? 3 : 0; });
         return flags;
     }
 
-    static std::vector<std::uint8_t> expected_flags(const rfi::Visibilities& vis,
-                                                    const std::optional<rfi::Flags>& input,
-                                                    const rfi::Settings& settings) {
-        const rfi::Flags flags{vis.shape()};
+    static std::vector<std::uint8_t> expected_flags(const Visibilities& vis,
+                                                    const std::optional<Flags>& input,
+                                                    const yoke::RfiOptions& settings) {
+        const Flags flags{vis.shape()};
         for (std::int64_t baseline = 0; baseline != vis.shape()[1]; ++baseline) {
             std::vector<std::uint8_t> ignored;
             if (input) ignored = (input->rank() == 1 ? *input : input->view(yoke::all, baseline)).to_vector();
-            const auto column = rfi::reference::flags(vis.view(yoke::all, baseline).to_vector(), ignored, settings);
+            const auto column = rfi_reference::flags(vis.view(yoke::all, baseline).to_vector(), ignored, settings);
             for (std::size_t channel = 0; channel != column.size(); ++channel)
                 flags(channel, baseline) = column[channel];
         }
@@ -42,27 +44,26 @@ struct Flagging : OnDevice {
     }
 
     /// Returns how many samples are flagged.
-    std::ptrdiff_t check(const rfi::Visibilities& vis, int chunk, const rfi::Settings& settings = {},
-                         const std::optional<rfi::Flags>& input = {}) {
+    std::ptrdiff_t check(const Visibilities& vis, int chunk, yoke::RfiOptions settings = {},
+                         const std::optional<Flags>& input = {}) {
         CAPTURE(vis.shape().to_string(), chunk, settings.width);
-        const InputFlags kind =
+        settings.input_flags =
             !input ? InputFlags::none : (input->rank() == 1 ? InputFlags::per_channel : InputFlags::per_sample);
-        const rfi::Flags flags{context, vis.shape()};
+        const Flags flags{context, vis.shape()};
         std::fill_n(flags.data(), flags.size(), 0xff);
-        rfi::Stream{context, {static_cast<int>(vis.shape()[0]), chunk}, settings, kind}.run(vis, input, flags);
+        yoke::RfiStream{context, vis.shape(), settings, chunk}.run(vis, flags, input);
         const std::vector<std::uint8_t> expected = expected_flags(vis, input, settings);
         CHECK((flags.to_vector() == expected));
         return std::ranges::count(expected, 1);
     }
 
-    /// Runs one step on one baseline.
-    template <typename T>
-    std::vector<float> run_step(rfi::Step& step, const std::vector<T>& src) {
-        step.allocate();
-        step.array<rfi::Parameters>("parameters").set(queue, std::vector{rfi::Parameters{1, 11}});
-        step.array<T>("src").set(queue, src);
-        step.run();
-        return download(step.array<float>("dest"));
+    /// What the flagger leaves in a slot, for one baseline.
+    std::vector<float> slot_after_run(const char* slot, const std::vector<Complex>& src, int width) {
+        yoke::RfiFlagger flagger{queue, {src.size(), 1}, {.width = width}};
+        flagger.allocate();
+        flagger.array<Complex>("src").set(queue, src);
+        flagger.run();
+        return download(flagger.array<float>(slot));
     }
 
     test::Outcome command(std::vector<std::string> arguments) {
@@ -78,17 +79,17 @@ struct Flagging : OnDevice {
 TEST_CASE_METHOD(Flagging, "the flagger's steps and their reference give the worked examples", "[rfi][simulated]") {
     const std::vector<double> amplitudes{1, 5, 2, 8, 3, 9, 4, 7, 6, 2, 5, 1};
     const std::vector<float> deviations{-1, 1.5, -1, 3, -1, 2, -2, 1, 1, -3, 1.5, -1};
-    CHECK(std::ranges::equal(rfi::reference::deviations(amplitudes, 5), deviations));
-    rfi::Background background{queue, {12, 1}, 5, InputFlags::none};
-    CHECK(run_step(background, std::vector<Complex>(amplitudes.begin(), amplitudes.end())) == deviations);
+    CHECK(std::ranges::equal(rfi_reference::deviations(amplitudes, 5), deviations));
+    CHECK(slot_after_run("deviations", {amplitudes.begin(), amplitudes.end()}, 5) == deviations);
 
-    CHECK(std::abs(rfi::reference::noise(std::vector<double>{0, 1, -2, 3, -10, 0}) - 3.7065) < 1e-9);
-    rfi::Noise noise{queue, {6, 1}};
-    CHECK(std::abs(run_step(noise, std::vector<float>{0, 1, -2, 3, -10, 0}).front() - 3.7065) < 1e-5);
+    CHECK(std::abs(rfi_reference::noise(std::vector<double>{0, 1, -2, 3, -10, 0}) - 3.7065) < 1e-9);
+    // Each spike on a flat background is its own deviation, and the rest are zero.
+    const std::vector<Complex> spikes{20, 20, 21, 20, 20, 18, 20, 20, 23, 20, 20, 10, 20, 20};
+    CHECK(std::abs(slot_after_run("noises", spikes, 3).front() - 3.7065) < 1e-5);
 }
 
 TEST_CASE_METHOD(Flagging, "the flagger equals its reference, in chunks, at the band's edges and with NaN", "[rfi]") {
-    const rfi::Visibilities vis = simulated(1031, 301);
+    const Visibilities vis = simulated(1031, 301);
     for (int baseline = 0; baseline < 40; ++baseline) {
         for (int i = 0; i <= baseline % 5; ++i)
             vis(baseline % 2 == 0 ? i : -1 - i, baseline) += static_cast<float>(baseline);
@@ -107,7 +108,7 @@ TEST_CASE_METHOD(Flagging, "the flagger equals its reference, in chunks, at the 
 }
 
 TEST_CASE_METHOD(Flagging, "the flagger equals its reference at every kind of width", "[rfi][gpu]") {
-    for (const int width : {1, 3, 7, 9, 31, rfi::max_width}) {
+    for (const int width : {1, 3, 7, 9, 31, 255}) {
         CHECK((check(simulated(1031, 131), 131, {.width = width}, sparse_flags({1031})) > 0) == (width > 1));
     }
 }
@@ -126,22 +127,52 @@ TEST_CASE_METHOD(Flagging, "the flagger stays within small arrays", "[rfi][simul
     CHECK(check(simulated(75, 7), 5, {.sigmas = 2}, sparse_flags({75, 7})) > 0);
 }
 
-TEST_CASE_METHOD(Flagging, "the flagger's flags share memory with its deviations", "[rfi]") {
-    const rfi::Flagger flagger{queue, {1024, 128}, 13, InputFlags::none};
-    CHECK(flagger.array("flags").buffer() == flagger.array("deviations").buffer());
-    CHECK((flagger.array("parameters").memory() == yoke::Memory::mapped) ==
-          (info.mapped_memory().kind != yoke::MappedMemory::Kind::none));
+TEST_CASE_METHOD(Flagging, "the flagger's flags can share memory with its deviations", "[rfi]") {
+    yoke::RfiFlagger flagger{queue, {1024, 128}};
+    flagger.alias("scratch", {"deviations", "dest"});
+    flagger.allocate();
+    CHECK(flagger.array("dest").buffer() == flagger.array("deviations").buffer());
 }
 
-TEST_CASE_METHOD(Flagging, "the flagger refuses a count of baselines that its chunk cannot hold", "[rfi]") {
-    rfi::Flagger flagger{queue, {64, 8}, 13, InputFlags::none};
-    CHECK_FAILS(InvalidArgument, "1 to 8 baselines, not 0", flagger.set_parameters({0, 11}));
-    CHECK_FAILS(InvalidArgument, "1 to 8 baselines, not 9", flagger.set_parameters({9, 11}));
+TEST_CASE_METHOD(Flagging, "the flagger works on the user's arrays, and a new count leaves earlier runs alone", "[rfi]") {
+    const Visibilities vis = simulated(203, 37);
+    yoke::RfiFlagger flagger{queue, vis.shape(), {.sigmas = 3}};
+    const yoke::Array src{context, vis.dtype(), vis.shape()};
+    const yoke::DeviceArray<std::uint8_t> dest{flagger.slot("dest").make_array()};
+    src.set(queue, vis);
+    yoke::fill(queue, dest, 0xff);
+    flagger.bind("src", src);
+    flagger.bind("dest", dest);
+    flagger.run();
+    flagger.set_baselines(1);
+    CHECK((download(dest) == expected_flags(vis, {}, {.sigmas = 3})));
+}
+
+TEST_CASE_METHOD(Flagging, "the flagger names what it cannot take", "[rfi]") {
+    yoke::RfiFlagger flagger{queue, {64, 8}};
+    CHECK_FAILS(InvalidArgument, "1 to 8 baselines, not 0", flagger.set_baselines(0));
+    CHECK_FAILS(InvalidArgument, "1 to 8 baselines, not 9", flagger.set_baselines(9));
+    CHECK_FAILS(InvalidArgument, "before its slot 'src'", flagger.tune());
+    CHECK_FAILS(InvalidArgument, "not channels x baselines", yoke::RfiFlagger(queue, {64}));
+    CHECK_FAILS(InvalidArgument, "empty or too large", yoke::RfiStream(context, {0, 8}));
+    CHECK_FAILS(InvalidArgument, "empty or too large", yoke::RfiFlagger(queue, {1 << 20, 1 << 20}));
+    CHECK_FAILS(InvalidArgument, "sigmas is 0", yoke::RfiFlagger(queue, {64, 8}, {.sigmas = 0}));
+    CHECK_FAILS(InvalidArgument, "a baseline or more", yoke::RfiStream(context, {64, 8}, {}, 0));
+
+    const Visibilities vis = simulated(64, 8);
+    const Flags flags{vis.shape()};
+    yoke::RfiStream plain{context, vis.shape()};
+    yoke::RfiStream masked{context, vis.shape(), {.input_flags = InputFlags::per_channel}};
+    CHECK_FAILS(InvalidArgument, "src has the shape (64, 9)", plain.run(simulated(64, 9), flags));
+    CHECK_FAILS(InvalidArgument, "dest has the shape (8,)", plain.run(vis, sparse_flags({8})));
+    CHECK_FAILS(InvalidArgument, "there are none", plain.run(vis, flags, flags));
+    CHECK_FAILS(InvalidArgument, "was given none", masked.run(vis, flags));
+    CHECK_FAILS(InvalidArgument, "input_flags has the shape (64, 8), not (64,)", masked.run(vis, flags, flags));
 }
 
 TEST_CASE_METHOD(Flagging, "rfi_flagger tunes, and flags a file", "[rfi][process]") {
-    const rfi::Visibilities vis = simulated(1031, 45);
-    const rfi::Flags input = sparse_flags(vis.shape());
+    const Visibilities vis = simulated(1031, 45);
+    const Flags input = sparse_flags(vis.shape());
     yoke::save_npy(folder / "vis.npy", vis);
     yoke::save_npy(folder / "input.npy", input);
     const test::Outcome outcome =
@@ -150,7 +181,7 @@ TEST_CASE_METHOD(Flagging, "rfi_flagger tunes, and flags a file", "[rfi][process
     CHECK(
         (yoke::load_npy<std::uint8_t>(folder / "flags.npy").to_vector() == expected_flags(vis, input, {.sigmas = 6})));
 
-    yoke::save_npy(folder / "vis.npy", rfi::Visibilities{{0, 4}});
+    yoke::save_npy(folder / "vis.npy", Visibilities{{0, 4}});
     CHECK(command({folder / "vis.npy", folder / "flags.npy"}).status == 0);
     CHECK(yoke::load_npy(folder / "flags.npy").shape() == yoke::Shape{0, 4});
 }

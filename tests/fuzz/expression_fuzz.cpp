@@ -1,5 +1,5 @@
 // A libFuzzer target. Any text must give a value or InvalidArgument, and soon.
-#include "tuning/t1/expression.hpp"
+#include "t1/expression.hpp"
 
 #include <yoke/error.hpp>
 

@@ -1,6 +1,6 @@
 // A libFuzzer target. Any T1 file must give a problem or InvalidArgument, and soon.
 #include "support/system.hpp"
-#include "tuning/t1/problem.hpp"
+#include "t1/problem.hpp"
 
 #include <yoke/error.hpp>
 

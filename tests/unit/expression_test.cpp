@@ -1,4 +1,4 @@
-#include "tuning/t1/expression.hpp"
+#include "t1/expression.hpp"
 #include "support/catch.hpp"
 
 #include <random>

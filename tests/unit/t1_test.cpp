@@ -1,9 +1,9 @@
 #include "support/catch.hpp"
 #include "support/system.hpp"
-#include "tuning/t1/fill.hpp"
-#include "tuning/t1/number.hpp"
-#include "tuning/t1/problem.hpp"
-#include "tuning/t1/validation.hpp"
+#include "t1/fill.hpp"
+#include "t1/number.hpp"
+#include "t1/problem.hpp"
+#include "t1/validation.hpp"
 
 #include <algorithm>
 #include <array>
@@ -13,7 +13,7 @@ namespace {
 
 namespace t1 = yoke::t1;
 
-struct ProblemFile {
+struct SavedProblem {
     test::TemporaryFolder folder;
     std::string path = folder / "problem.json";
     std::string text = R"({
@@ -28,7 +28,7 @@ struct ProblemFile {
             "Arguments": [{"Name": "a", "Type": "float", "MemoryType": "Vector", "Size": "max(ITEMS) + 1",
                            "FillType": "Generator", "DataSource": "i / 2"}]}})";
 
-    ProblemFile() { test::write_file(folder / "scale.cu", "#include \"scale.h\"\n"); }
+    SavedProblem() { test::write_file(folder / "scale.cu", "#include \"scale.h\"\n"); }
 
     /// Loads the text with one part replaced.
     [[nodiscard]] t1::Problem load(const std::string& part = "", const std::string& replacement = "") const {
@@ -55,7 +55,7 @@ bool accepts(t1::Reference::Method method, std::array<float, 2> actual) {
 
 }  // namespace
 
-TEST_CASE_METHOD(ProblemFile, "a problem file is read as people save it") {
+TEST_CASE_METHOD(SavedProblem, "a problem file is read as people save it") {
     const t1::Problem problem = load("{", "\xef\xbb\xbf{\r\n");
     CHECK(problem.space.count() == 5);
     CHECK(problem.default_config == yoke::Config{{"WIDTH", 16}, {"ITEMS", 2}});
@@ -66,14 +66,14 @@ TEST_CASE_METHOD(ProblemFile, "a problem file is read as people save it") {
     CHECK_FAILS(Error, "KernelFile: there is no file 'scale.cu'", load());
 }
 
-TEST_CASE_METHOD(ProblemFile, "both dialects of problem file give the launch") {
+TEST_CASE_METHOD(SavedProblem, "both dialects of problem file give the launch") {
     CHECK(default_grid(load()) == yoke::Grid{{64, 3}, {16}});
     CHECK(default_grid(load("CUDA", "OpenCL")) == yoke::Grid{{16, 3}, {16}});
     CHECK(default_grid(load(R"("Unknown": 1)", R"("ProblemSize": [100, 7], "GridDivX": ["WIDTH", "ITEMS"])")) ==
           yoke::Grid{{64, 7}, {16}});
 }
 
-TEST_CASE_METHOD(ProblemFile, "a problem file's arguments are filled repeatably") {
+TEST_CASE_METHOD(SavedProblem, "a problem file's arguments are filled repeatably") {
     CHECK(first_values(load()) == std::vector{0.0F, 0.5F, 1.0F});
     const t1::Problem random = load("Generator", "Random");
     CHECK(first_values(random) == first_values(random));
@@ -83,7 +83,7 @@ TEST_CASE_METHOD(ProblemFile, "a problem file's arguments are filled repeatably"
                 load(R"(Generator", "DataSource": "i / 2)", R"(BinaryRaw", "DataSource": "a.bin)"));
 }
 
-TEST_CASE_METHOD(ProblemFile, "a problem's fingerprint covers its arguments and headers") {
+TEST_CASE_METHOD(SavedProblem, "a problem's fingerprint covers its arguments and headers") {
     const std::string original = load().fingerprint;
     CHECK(load("0.4", "0.8").fingerprint == original);
     CHECK(load("i / 2", "i").fingerprint != original);
@@ -91,7 +91,7 @@ TEST_CASE_METHOD(ProblemFile, "a problem's fingerprint covers its arguments and 
     CHECK(load().fingerprint != original);
 }
 
-TEST_CASE_METHOD(ProblemFile, "a fingerprint covers a header in angle brackets, or in a folder that an option adds") {
+TEST_CASE_METHOD(SavedProblem, "a fingerprint covers a header in angle brackets, or in a folder that an option adds") {
     test::write_file(folder / "scale.cu", "#include <deep/scale.h>\n");
     const std::string option = R"("CompilerOptions": ["-I)" + folder / "headers" + "\"]";
     test::write_file(folder / "headers/deep/scale.h", "one");
@@ -100,7 +100,7 @@ TEST_CASE_METHOD(ProblemFile, "a fingerprint covers a header in angle brackets, 
     CHECK(load(R"("Unknown": 1)", option).fingerprint != original);
 }
 
-TEST_CASE_METHOD(ProblemFile, "a misspelt key gets a warning, and another tool's key does not") {
+TEST_CASE_METHOD(SavedProblem, "a misspelt key gets a warning, and another tool's key does not") {
     const auto warnings = [&](const std::string& part, const std::string& replacement) {
         static_cast<void>(load(part, replacement));
         std::string all;
@@ -114,11 +114,11 @@ TEST_CASE_METHOD(ProblemFile, "a misspelt key gets a warning, and another tool's
     CHECK_CONTAINS(warnings("FillType", "FlilType"), "is 'FillType' meant?");
 }
 
-TEST_CASE_METHOD(ProblemFile, "a TypeSize of 1 on a built-in type means one of it") {
+TEST_CASE_METHOD(SavedProblem, "a TypeSize of 1 on a built-in type means one of it") {
     CHECK(first_values(load(R"("Type": "float")", R"("Type": "float", "TypeSize": 1)")) == first_values(load()));
 }
 
-TEST_CASE_METHOD(ProblemFile, "a bad problem file gets its name, the key and the cause") {
+TEST_CASE_METHOD(SavedProblem, "a bad problem file gets its name, the key and the cause") {
     CHECK_FAILS(Error, path + ": KernelSpecification.Arguments[0].Size: division by zero", load("+ 1", "// 0"));
     CHECK_FAILS(Error, "LocalSize.X: the name 'W'", load(R"("X": "WIDTH")", R"("X": "W")"));
     CHECK_FAILS(Error, "Conditions[0].Expression: division by zero", load("< 64", "% (ITEMS - 1)"));
@@ -130,7 +130,7 @@ TEST_CASE_METHOD(ProblemFile, "a bad problem file gets its name, the key and the
     CHECK_FAILS(Error, "more than 1048576 bytes", load("", std::string(t1::max_problem_bytes, ' ')));
 }
 
-TEST_CASE_METHOD(ProblemFile, "a file's formulas share one limit on steps") {
+TEST_CASE_METHOD(SavedProblem, "a file's formulas share one limit on steps") {
     const auto with_arguments = [&](int count) {
         std::string arguments = R"("Arguments": [)";
         for (int i = 0; i < count; ++i) {
@@ -142,7 +142,7 @@ TEST_CASE_METHOD(ProblemFile, "a file's formulas share one limit on steps") {
     CHECK_FAILS(Error, "Size: evaluation takes more than the limit of 1000000 steps", with_arguments(5000));
 }
 
-TEST_CASE_METHOD(ProblemFile, "three lanes are padded on OpenCL, and refused in the portable dialect") {
+TEST_CASE_METHOD(SavedProblem, "three lanes are padded on OpenCL, and refused in the portable dialect") {
     text.replace(text.find("float"), 5, "float3");
     CHECK(first_values(load()).size() == 9);
     CHECK(first_values(load("CUDA", "OpenCL")).size() == 12);

@@ -2,7 +2,6 @@
 #include "commands.hpp"
 #include "files.hpp"
 #include "report/report.hpp"
-#include "tuning/t1/files.hpp"
 
 #include <yoke/yoke.hpp>
 
@@ -32,7 +31,7 @@ int export_store(const std::string& path) {
 
 int import_store(const std::string& path) {
     constexpr std::size_t max_bytes = std::size_t{256} << 20U;
-    const std::string text = t1::read_file(path, max_bytes);
+    const std::string text = read_text(path, max_bytes);
     try {
         fmt::print("Took {} winner(s) from {}\n", TuningStore{}.import_text(text), path);
     } catch (const InvalidArgument& error) {

@@ -14,6 +14,20 @@ namespace yoke::tool {
 
 namespace fs = std::filesystem;
 
+std::string read_text(const std::string& path, std::size_t max_bytes) {
+    constexpr std::streamsize piece = 1 << 16;
+    std::ifstream file{path, std::ios::binary};
+    std::string text;
+    while (file && text.size() <= max_bytes) {
+        const std::size_t before = text.size();
+        text.resize(before + piece);
+        text.resize(before + static_cast<std::size_t>(file.read(&text[before], piece).gcount()));
+    }
+    if (text.size() > max_bytes) throw InvalidArgument{fmt::format("{}: the file has more than {} bytes", path, max_bytes)};
+    if (!file.eof()) throw InvalidArgument{fmt::format("cannot read {}: {}", path, std::strerror(errno))};
+    return text;
+}
+
 void write_text(const std::string& path, const std::string& text) {
     std::error_code ignored;
     // Renaming would replace a device, a pipe or a link, rather than write to it.

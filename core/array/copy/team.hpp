@@ -1,6 +1,8 @@
 // The threads that share large copies on the host.
 #pragma once
 
+#include <yoke/api.hpp>
+
 #include <cstdint>
 #include <functional>
 

@@ -1,6 +1,8 @@
 // The thread behind `Event::on_complete`.
 #pragma once
 
+#include <yoke/api.hpp>
+
 namespace yoke::detail {
 
 /// Runs, on this thread, the callbacks whose events have finished.

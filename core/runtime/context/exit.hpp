@@ -1,6 +1,8 @@
 // Ending a process that still has work queued.
 #pragma once
 
+#include <yoke/api.hpp>
+
 namespace yoke::detail {
 
 struct DeviceState;

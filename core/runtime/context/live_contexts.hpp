@@ -1,6 +1,8 @@
 // The contexts that are alive in this process.
 #pragma once
 
+#include <yoke/api.hpp>
+
 #include <functional>
 #include <memory>
 #include <vector>

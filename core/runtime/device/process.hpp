@@ -1,6 +1,8 @@
 // Drivers cannot be called in a forked child, nor once they have shut down at exit.
 #pragma once
 
+#include <yoke/api.hpp>
+
 #include "backend/interface.hpp"
 
 #include <atomic>

@@ -1,6 +1,8 @@
 // Ordinary host memory.
 #pragma once
 
+#include <yoke/api.hpp>
+
 #include <cstddef>
 #include <memory>
 

@@ -1,6 +1,8 @@
 // The file that YOKE_TRACE names, in Chrome's trace format.
 #pragma once
 
+#include <yoke/api.hpp>
+
 #include <chrono>
 #include <cstdint>
 #include <mutex>

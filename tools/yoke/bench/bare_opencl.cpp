@@ -1,5 +1,7 @@
 #include "bench/bare_driver.hpp"
 
+#ifdef YOKE_HAVE_OPENCL
+
 #include "bench/bare_vkfft.hpp"
 
 #include <yoke/error.hpp>
@@ -146,3 +148,11 @@ std::unique_ptr<BareDriver> open_bare_opencl(const DeviceInfo& device) {
 }
 
 }  // namespace yoke::tool
+
+#else
+
+std::unique_ptr<yoke::tool::BareDriver> yoke::tool::open_bare_opencl(const DeviceInfo& /*device*/) {
+    throw std::runtime_error{"there is no OpenCL baseline, as this command was built without OpenCL"};
+}
+
+#endif

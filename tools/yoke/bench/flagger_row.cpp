@@ -1,8 +1,7 @@
-// The row for the example RFI flagger, in its default configurations.
+// The row for the RFI flagger, in its default configurations.
 #include "bench/rows.hpp"
 #include "data.hpp"
-#include "rfi_flagger/reference.hpp"
-#include "rfi_flagger/stream.hpp"
+#include "rfi_reference.hpp"
 
 #include <fmt/core.h>
 
@@ -10,36 +9,32 @@ namespace yoke::tool {
 namespace {
 
 /// Baselines are flagged each on its own, and the reference is slow, so it gets a sample of them.
-void require_right_flags(const rfi::Visibilities& vis, const rfi::Flags& flags) {
+void require_right_flags(const RfiStream::Visibilities& vis, const RfiStream::Flags& flags) {
     for (std::int64_t baseline = vis.shape()[1] - 1; baseline >= 0; baseline -= 131) {
-        const std::vector<std::uint8_t> expected = rfi::reference::flags(vis.view(all, baseline).to_vector(), {}, {});
+        const std::vector<std::uint8_t> expected = rfi_reference::flags(vis.view(all, baseline).to_vector(), {}, {});
         require_right(flags.view(all, baseline).to_vector() == expected, "the flagger");
     }
 }
 
-Measurement on_device(Bench& bench, const rfi::Visibilities& vis, const std::string& name) {
-    const rfi::Extent extent{static_cast<int>(vis.shape()[0]), static_cast<int>(vis.shape()[1])};
-    const rfi::Settings settings;
-    rfi::Flagger flagger{bench.queue(), extent, settings.width, rfi::InputFlags::none};
-    flagger.set_parameters({static_cast<std::uint32_t>(extent.baselines), settings.sigmas});
-    flagger.array("vis").set(bench.queue(), vis);
-    poison(bench.queue(), flagger.array("flags"));
+Measurement on_device(Bench& bench, const RfiStream::Visibilities& vis, const std::string& name) {
+    RfiFlagger flagger{bench.queue(), vis.shape()};
+    flagger.alias("scratch", {"deviations", "dest"});
+    flagger.allocate();
+    flagger.array("src").set(bench.queue(), vis);
+    poison(bench.queue(), flagger.array("dest"));
     flagger.run();
-    require_right_flags(vis, flagger.array<std::uint8_t>("flags").get(bench.queue()));
-    Measurement result = bench.compare_with_copy(name, vis.bytes() + flagger.array("flags").bytes(),
+    require_right_flags(vis, flagger.array<std::uint8_t>("dest").get(bench.queue()));
+    Measurement result = bench.compare_with_copy(name, vis.bytes() + flagger.array("dest").bytes(),
                                                  bench.on_yoke([&] { flagger.run(); }));
     result.target = bench.target(0.30);
     return result;
 }
 
-Measurement streamed(Bench& bench, const rfi::Visibilities& vis, const std::string& name) {
-    const rfi::Flags flags{bench.context(), vis.shape()};
+Measurement streamed(Bench& bench, const RfiStream::Visibilities& vis, const std::string& name) {
+    const RfiStream::Flags flags{bench.context(), vis.shape()};
     std::fill_n(flags.data(), flags.size(), 0xff);
-    rfi::Stream stream{bench.context(),
-                       rfi::Stream::chunk_for(bench.device(), vis.shape()[0], vis.shape()[1]),
-                       {},
-                       rfi::InputFlags::none};
-    const Work work{[&] { stream.run(vis, std::nullopt, flags); }, [] {}};
+    RfiStream stream{bench.context(), vis.shape()};
+    const Work work{[&] { stream.run(vis, flags); }, [] {}};
     work.enqueue();
     require_right_flags(vis, flags);
 
@@ -58,8 +53,8 @@ Measurement streamed(Bench& bench, const rfi::Visibilities& vis, const std::stri
 Measurements rows::rfi_flagger(Bench& bench) {
     const int channels = bench.scaled_side(10240);
     const int baselines = bench.scaled_side(8320);
-    const rfi::Visibilities vis{bench.context(), {channels, baselines}};
-    rfi::reference::simulate({vis.data(), static_cast<std::size_t>(vis.size())}, static_cast<std::size_t>(baselines),
+    const RfiStream::Visibilities vis{bench.context(), {channels, baselines}};
+    rfi_reference::simulate({vis.data(), static_cast<std::size_t>(vis.size())}, static_cast<std::size_t>(baselines),
                              1);
     const std::string name = fmt::format("complex64 {} x {}", channels, baselines);
     return {on_device(bench, vis, name), streamed(bench, vis, name)};

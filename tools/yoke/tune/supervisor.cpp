@@ -1,7 +1,6 @@
 // `yoke tune`: starts workers until one gets to the end, and stops any that is silent for too long.
 #include "commands.hpp"
 #include "process.hpp"
-#include "tuning/t1/problem.hpp"
 #include "temporary_folder.hpp"
 #include "tune/progress.hpp"
 #include "tune/worker.hpp"
@@ -154,7 +153,7 @@ int tune_each_builtin(TuneOptions options, std::vector<std::string> command_line
 
 int run_tune(const TuneOptions& options, const std::vector<std::string>& command_line) {
     if (options.count) {
-        fmt::print("{}\n", t1::load_space(options.problem, print_warning).count());
+        fmt::print("{}\n", ProblemFile::load_space(options.problem, {.on_warning = print_warning}).count());
         return 0;
     }
     if (options.builtin == "all") return tune_each_builtin(options, command_line);

@@ -2,8 +2,6 @@
 
 #include "files.hpp"
 #include "report/report.hpp"
-#include "tuning/t1/bind.hpp"
-#include "tuning/t1/problem.hpp"
 
 #include <fmt/core.h>
 #include <sys/prctl.h>
@@ -54,17 +52,13 @@ void print_summary(const TuningReport& report) {
 }
 
 int tune_problem_file(const TuneOptions& options) {
-    const t1::Problem file =
-        t1::load_problem(options.problem, options.last_death.empty() ? t1::Warn{print_warning} : t1::Warn{});
-    const Context context{default_device([&](const DeviceInfo& device) {
-        return file.language == Language::portable ||
-               device.backend == (file.language == Language::cuda ? "cuda" : "opencl");
-    })};
-    TuningProblem problem = t1::bind(file, context, options.tolerance.has_value());
-    // Verdicts that were reached by one check must not be taken for another's.
-    if (options.tolerance) problem.key.set("tolerance", *options.tolerance);
-    if (options.no_check) problem.key.set("checked", false);
-    run_tuning(context, std::move(problem), {.search = file.search, .afresh = options.afresh}, options);
+    ProblemFileOptions reading{.tolerance = options.tolerance, .check = !options.no_check, .on_warning = print_warning};
+    // The first worker has given the warnings.
+    if (!options.last_death.empty()) reading.on_warning = [](const std::string& /*warning*/) {};
+    const ProblemFile file{options.problem, reading};
+    const Context context{default_device([&](const DeviceInfo& device) { return file.runs_on(device); })};
+    run_tuning(context, file.tuning_problem(context), {.search = file.search_options(), .afresh = options.afresh},
+               options);
     return 0;
 }
 
