@@ -24,7 +24,8 @@ int pitch(const yoke::DeviceArray<float>& array) {
 }  // namespace
 
 int main() try {
-    const yoke::Context context{yoke::default_device([](const auto& info) { return info.capabilities.native_language == yoke::Language::cuda; })};
+    const yoke::Context context{yoke::default_device(
+        [](const auto& info) { return info.capabilities.native_language == yoke::Language::cuda; })};
     const yoke::CommandQueue queue{context};
     const yoke::DeviceArray<float> a{context, {2, 3}, {.padded_shape = {2, 8}}};
     const yoke::DeviceArray<float> b{context, {3, 2}};

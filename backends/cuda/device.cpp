@@ -1,7 +1,7 @@
 #include "cuda/device.hpp"
 
-#include "cuda/context.hpp"
 #include "common/vulkan_memory.hpp"
+#include "cuda/context.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -68,8 +68,8 @@ DeviceInfo Device::describe() const {
                          .symbols = true,
                          .textures = true,
                          .shared_memory = concurrent ? SharedMemory::fine : SharedMemory::none,
-.native_language = Language::cuda,
-.sub_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE)},
+                         .native_language = Language::cuda,
+                         .sub_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE)},
         .unusable_reason = toolchain_.problem,
     };
 }

@@ -67,7 +67,9 @@ Parameter parameter_of(std::string_view declared, std::size_t size) {
     if (type.ends_with('*')) {
         const std::string_view pointee = type.substr(0, type.size() - 1);
         const std::string_view bare = unqualified(pointee);
-        return {.kind = Parameter::Kind::pointer, .type = std::string{bare}, .size = size,
+        return {.kind = Parameter::Kind::pointer,
+                .type = std::string{bare},
+                .size = size,
                 .read_only = pointee.find(" const", bare.size()) != none};
     }
     if (type.find("(*)") != none) return {Parameter::Kind::pointer, std::string{type}, size};

@@ -1,7 +1,7 @@
 #include "opencl/buffer.hpp"
 
-#include "opencl/context.hpp"
 #include "common/vulkan_memory.hpp"
+#include "opencl/context.hpp"
 
 #include <bit>
 #include <cstdlib>

@@ -1,8 +1,8 @@
 #include "opencl/device.hpp"
 
 #include "base/fail.hpp"
-#include "opencl/context.hpp"
 #include "common/vulkan_memory.hpp"
+#include "opencl/context.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -162,8 +162,8 @@ DeviceInfo Device::describe() const {
                          .host_memory = has_host_memory(),
                          .textures = query<cl_bool>(device_, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE,
                          .shared_memory = shared_memory_,
-.native_language = Language::opencl,
-.sub_group_size = nvidia_ ? simd_group_size() : 1},
+                         .native_language = Language::opencl,
+                         .sub_group_size = nvidia_ ? simd_group_size() : 1},
         .unusable_reason = unusable_reason(),
     };
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "backend/device.hpp"
-#include "opencl/api.hpp"
 #include "common/vulkan_memory.hpp"
+#include "opencl/api.hpp"
 
 #include <string>
 #include <string_view>

@@ -49,7 +49,8 @@ Parameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
         parameter.type = starred ? parameter.type.substr(0, parameter.type.find_last_not_of("* ") + 1) : "void";
         const auto qualifiers = argument_info<cl_bitfield>(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
         // Behind a typedef, drivers disagree on whether the const is the pointer's or the pointee's.
-        parameter.read_only = space == CL_KERNEL_ARG_ADDRESS_CONSTANT || (starred && (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0);
+        parameter.read_only =
+            space == CL_KERNEL_ARG_ADDRESS_CONSTANT || (starred && (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0);
     }
     return parameter;
 }

@@ -3,7 +3,6 @@
 
 #include <yoke/array.hpp>
 
-
 namespace yoke::detail {
 
 /// Whether a byte is in both. It may err towards yes.

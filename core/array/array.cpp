@@ -2,12 +2,11 @@
 #include <yoke/array.hpp>
 #include <yoke/queue.hpp>
 
-#include "layout/layout.hpp"
-#include "base/fail.hpp"
-#include "runtime/memory/buffer_state.hpp"
 #include "base/access.hpp"
+#include "base/fail.hpp"
+#include "layout/layout.hpp"
 #include "layout/views.hpp"
-
+#include "runtime/memory/buffer_state.hpp"
 
 namespace yoke {
 inline namespace v2 {
@@ -66,7 +65,8 @@ Array::Array(const Buffer& buffer, DType dtype, const Shape& shape, const Placem
     padded_shape_ = padded;
 }
 
-Array::Array(const Buffer& buffer, DType dtype, const Layout& layout) : buffer_{buffer}, dtype_{dtype}, layout_{layout} {}
+Array::Array(const Buffer& buffer, DType dtype, const Layout& layout)
+    : buffer_{buffer}, dtype_{dtype}, layout_{layout} {}
 
 Array Array::borrow(void* first, DType dtype, const Shape& shape, const std::optional<Strides>& strides) {
     return borrow_elements(first, dtype, shape, strides, true);
@@ -79,7 +79,8 @@ Array Array::borrow(const void* first, DType dtype, const Shape& shape, const st
 const Shape& Array::padded_shape() const {
     if (!padded_shape_) {
         if (contiguous()) return layout_.shape;
-        fail("a view of shape {} with strides {} has no padded shape", layout_.shape.to_string(), layout_.strides.to_string());
+        fail("a view of shape {} with strides {} has no padded shape", layout_.shape.to_string(),
+             layout_.strides.to_string());
     }
     return *padded_shape_;
 }
@@ -109,7 +110,8 @@ Array Array::broadcast_to(const Shape& shape) const {
 }
 
 Array Array::reinterpret(DType dtype) const {
-    if (dtype.size != dtype_.size) fail("cannot reinterpret {} as {}, which has another size", dtype_.name(), dtype.name());
+    if (dtype.size != dtype_.size)
+        fail("cannot reinterpret {} as {}, which has another size", dtype_.name(), dtype.name());
     Array result = *this;
     result.dtype_ = dtype;
     return result;

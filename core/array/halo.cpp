@@ -1,8 +1,8 @@
 #include <yoke/halo_array.hpp>
 
-#include "layout/layout.hpp"
 #include "base/fail.hpp"
 #include "base/rounding.hpp"
+#include "layout/layout.hpp"
 
 #include <yoke/queue.hpp>
 

@@ -2,10 +2,10 @@
 #include <yoke/array.hpp>
 #include <yoke/queue.hpp>
 
-#include "base/fail.hpp"
-#include "runtime/memory/buffer_state.hpp"
 #include "base/access.hpp"
+#include "base/fail.hpp"
 #include "base/log.hpp"
+#include "runtime/memory/buffer_state.hpp"
 
 namespace yoke {
 inline namespace v2 {

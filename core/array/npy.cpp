@@ -1,10 +1,10 @@
 #include <yoke/npy.hpp>
 
-#include "layout/layout.hpp"
+#include "array/copy/host_copy.hpp"
 #include "array/npy_header.hpp"
 #include "base/fail.hpp"
-#include "array/copy/host_copy.hpp"
 #include "base/file.hpp"
+#include "layout/layout.hpp"
 
 #include <algorithm>
 

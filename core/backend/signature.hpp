@@ -26,7 +26,7 @@ struct Parameter {
     std::string name{};         ///< Empty if the compiler does not say.
     bool or_texture = false;    ///< Whether a value's type is also that of the vendor's texture handles.
     bool with_sampler = false;  ///< Whether a texture's sampler is a parameter of its own, next after this one.
-    bool read_only = false;  ///< Whether a pointer is known to be to const.
+    bool read_only = false;     ///< Whether a pointer is known to be to const.
 };
 
 struct Signature {

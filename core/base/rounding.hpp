@@ -2,11 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <concepts>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
-#include <bit>
-#include <cstdint>
 
 namespace yoke {
 inline namespace v2 {

@@ -27,7 +27,8 @@ void join_in_order(std::span<Layout> layouts, const AxisOrder& order, bool forwa
         const std::size_t outer = order.axes[place];
         const std::size_t inner = order.axes[place + 1];
         return std::ranges::all_of(layouts, [&](const Layout& layout) {
-            return direction(outer) * layout.strides[outer] == direction(inner) * layout.strides[inner] * first.shape[inner];
+            return direction(outer) * layout.strides[outer] ==
+                   direction(inner) * layout.strides[inner] * first.shape[inner];
         });
     };
 

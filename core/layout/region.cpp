@@ -1,8 +1,8 @@
 #include "layout/region.hpp"
 
 #include "base/rounding.hpp"
-#include "layout/overlap.hpp"
 #include "layout/merge.hpp"
+#include "layout/overlap.hpp"
 
 #include <algorithm>
 

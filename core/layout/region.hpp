@@ -85,7 +85,7 @@ public:
 
 private:
     Region inner_;  // The axes that every piece has whole.
-    CopyAxis cut_;      // The axis of which each piece has a part. It counts bytes if the width itself is cut.
+    CopyAxis cut_;  // The axis of which each piece has a part. It counts bytes if the width itself is cut.
     Region outer_;  // The axes along which each piece has one index.
     bool cuts_width_ = false;
     std::int64_t step_ = 1;

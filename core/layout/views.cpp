@@ -57,7 +57,8 @@ Layout sliced(const Layout& layout, std::span<const Index> indices) {
         } else {
             const std::int64_t position = Access::slice(index).start.value_or(0);
             if (position < -shape[axis] || position >= shape[axis]) {
-                fail("the index {} is out of range for axis {} of an array of shape {}", position, axis, shape.to_string());
+                fail("the index {} is out of range for axis {} of an array of shape {}", position, axis,
+                     shape.to_string());
             }
             part.offset += (position < 0 ? position + shape[axis] : position) * strides[axis];
         }

@@ -1,9 +1,9 @@
 #include <yoke/dimension.hpp>
 
+#include "base/access.hpp"
 #include "base/fail.hpp"
 #include "base/rounding.hpp"
 #include "operation/dimension_state.hpp"
-#include "base/access.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,9 +1,9 @@
 #include <yoke/operation.hpp>
 
-#include "base/fail.hpp"
-#include "operation/operation_state.hpp"
 #include "base/access.hpp"
+#include "base/fail.hpp"
 #include "base/text.hpp"
+#include "operation/operation_state.hpp"
 
 #include <algorithm>
 #include <unordered_set>

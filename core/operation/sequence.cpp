@@ -1,10 +1,10 @@
 #include <yoke/sequence.hpp>
 
 #include "base/fail.hpp"
-#include "runtime/memory/buffer_state.hpp"
+#include "base/text.hpp"
 #include "operation/dimension_state.hpp"
 #include "operation/operation_state.hpp"
-#include "base/text.hpp"
+#include "runtime/memory/buffer_state.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,11 +1,11 @@
 #include <yoke/slot.hpp>
 
-#include "layout/layout.hpp"
+#include "base/access.hpp"
 #include "base/fail.hpp"
-#include "runtime/memory/buffer_state.hpp"
+#include "layout/layout.hpp"
 #include "operation/dimension_state.hpp"
 #include "operation/slot_state.hpp"
-#include "base/access.hpp"
+#include "runtime/memory/buffer_state.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -1,7 +1,7 @@
 #include "search/enumeration.hpp"
 
-#include "base/fail.hpp"
 #include "base/access.hpp"
+#include "base/fail.hpp"
 
 #include <algorithm>
 #include <functional>

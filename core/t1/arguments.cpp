@@ -1,7 +1,7 @@
 #include "t1/arguments.hpp"
 
-#include "t1/located.hpp"
 #include "t1/files.hpp"
+#include "t1/located.hpp"
 #include "t1/number.hpp"
 
 #include <algorithm>

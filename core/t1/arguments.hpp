@@ -45,7 +45,8 @@ struct KernelArgument {
     Kind kind = Kind::scalar;
     ElementType type{};
     std::int64_t size = 1;  ///< In elements.
-    LocatedExpression local_size{};   ///< Takes the place of `size` for local memory, which may depend on the configuration.
+    LocatedExpression
+        local_size{};  ///< Takes the place of `size` for local memory, which may depend on the configuration.
     AccessType access = AccessType::read_only;
     bool is_output = false;
     bool is_also_symbol = false;

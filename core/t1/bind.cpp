@@ -1,8 +1,8 @@
 #include "t1/bind.hpp"
 
-#include "t1/located.hpp"
 #include "t1/files.hpp"
 #include "t1/fill.hpp"
+#include "t1/located.hpp"
 #include "t1/validation.hpp"
 
 #include <yoke/queue.hpp>

@@ -1,7 +1,7 @@
 #include "t1/datum.hpp"
 
-#include "t1/located.hpp"
 #include "t1/limits.hpp"
+#include "t1/located.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "t1/field.hpp"
 
-#include "t1/located.hpp"
 #include "t1/files.hpp"
+#include "t1/located.hpp"
 #include "t1/spelling.hpp"
 
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #include "t1/files.hpp"
 
-#include "t1/located.hpp"
 #include "t1/limits.hpp"
+#include "t1/located.hpp"
 
 #include <xxhash.h>
 

@@ -1,7 +1,7 @@
 #include "t1/lexer.hpp"
 
-#include "t1/located.hpp"
 #include "t1/limits.hpp"
+#include "t1/located.hpp"
 
 #include <algorithm>
 #include <array>

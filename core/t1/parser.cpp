@@ -1,9 +1,9 @@
 // Recursive descent, with a function for each level of Python's precedence.
 #include "t1/parser.hpp"
 
-#include "t1/located.hpp"
 #include "t1/lexer.hpp"
 #include "t1/limits.hpp"
+#include "t1/located.hpp"
 
 #include <array>
 #include <span>

@@ -1,8 +1,8 @@
 #include "t1/problem.hpp"
 
-#include "t1/located.hpp"
 #include "t1/field.hpp"
 #include "t1/files.hpp"
+#include "t1/located.hpp"
 #include "t1/space.hpp"
 
 #include <array>

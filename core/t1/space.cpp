@@ -1,7 +1,7 @@
 #include "t1/space.hpp"
 
-#include "t1/located.hpp"
 #include "t1/lexer.hpp"
+#include "t1/located.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -1,12 +1,12 @@
 // Deciding whether to tune at all.
 #include <yoke/autotune.hpp>
 
-#include "base/fail.hpp"
 #include "array/copy/host_copy.hpp"
-#include "runtime/context/context_state.hpp"
 #include "base/access.hpp"
+#include "base/fail.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "runtime/context/context_state.hpp"
 #include "tuning/rig.hpp"
 #include "tuning/winners.hpp"
 

@@ -1,7 +1,7 @@
 #include "tuning/compare.hpp"
 
-#include "base/rounding.hpp"
 #include "array/copy/team.hpp"
+#include "base/rounding.hpp"
 
 #include <fmt/core.h>
 

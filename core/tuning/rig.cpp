@@ -1,11 +1,11 @@
 #include "tuning/rig.hpp"
 
 #include "array/aliasing.hpp"
-#include "base/fail.hpp"
 #include "array/copy/host_copy.hpp"
-#include "runtime/command/queue_state.hpp"
 #include "base/access.hpp"
+#include "base/fail.hpp"
 #include "base/log.hpp"
+#include "runtime/command/queue_state.hpp"
 #include "tuning/compare.hpp"
 
 #include <algorithm>

@@ -2,9 +2,9 @@
 #include <yoke/autotune.hpp>
 
 #include "base/fail.hpp"
-#include "search/searcher.hpp"
 #include "base/log.hpp"
 #include "runtime/trace/host_slice.hpp"
+#include "search/searcher.hpp"
 #include "tuning/journal.hpp"
 #include "tuning/rig.hpp"
 

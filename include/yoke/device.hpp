@@ -55,7 +55,7 @@ struct DeviceCapabilities {
     bool textures = false;
     SharedMemory shared_memory = SharedMemory::none;
     Language native_language = Language::portable;  ///< What it compiles besides the portable dialect.
-    int sub_group_size = 1;  ///< The portable dialect's `SUB_GROUP_SIZE`.
+    int sub_group_size = 1;                         ///< The portable dialect's `SUB_GROUP_SIZE`.
 };
 
 /// The facts about a device that never change.

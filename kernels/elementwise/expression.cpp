@@ -1,7 +1,7 @@
 // Building expressions: each node's type and shape are settled, and checked, as it is made.
+#include "array/traversal/types.hpp"
 #include "elementwise/node.hpp"
 #include "elementwise/promotion.hpp"
-#include "array/traversal/types.hpp"
 
 #include <yoke/error.hpp>
 

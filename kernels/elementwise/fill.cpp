@@ -1,7 +1,7 @@
 #include <yoke/fill.hpp>
 
-#include "elementwise/formula_call.hpp"
 #include "base/rounding.hpp"
+#include "elementwise/formula_call.hpp"
 #include "support/checks.hpp"
 
 #include <fmt/core.h>
@@ -108,8 +108,8 @@ TuningProblem Fill::tuning_problem() const {
     const Array dest = array("dest");
     const auto work = [dest, element = element_](CommandQueue& timed) { fill_with(timed, dest, element); };
     TuningProblem problem = dest.size() != 0 && holds_words(dest)
-                                ? kernels::BuiltinCall::problem(std::make_shared<FormulaCall>(queue().context(), stored_name,
-                                                                                       word_formula(dest, element_)))
+                                ? kernels::BuiltinCall::problem(std::make_shared<FormulaCall>(
+                                      queue().context(), stored_name, word_formula(dest, element_)))
                                 : kernels::problem_without_choice(stored_name, work);
     const Array bits = kernels::as_bits(dest);
     const Array expected{bits.dtype(), {}};

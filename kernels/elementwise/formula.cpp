@@ -1,8 +1,8 @@
 #include "elementwise/formula.hpp"
 
 #include "array/aliasing.hpp"
-#include "elementwise/node.hpp"
 #include "array/traversal/types.hpp"
+#include "elementwise/node.hpp"
 #include "embedded/elementwise_math_kernel.hpp"
 
 #include <yoke/error.hpp>
@@ -38,7 +38,8 @@ std::string cast_code(const std::string& value, DType from, DType to) {
     const std::string imag = complex ? value + ".y" : "0";
     if (to == dtype<bool>) return fmt::format("{} != 0 || {} != 0", real, imag);
     if (to.kind != DType::Kind::complex) return fmt::format("({}){}", detail::value_type(to), real);
-    return fmt::format("make_{0}(({1}){2}, ({1}){3})", detail::value_type(to), detail::value_type(detail::real_type(to)), real, imag);
+    return fmt::format("make_{0}(({1}){2}, ({1}){3})", detail::value_type(to),
+                       detail::value_type(detail::real_type(to)), real, imag);
 }
 
 }  // namespace
@@ -94,7 +95,9 @@ void Formula::require_within_limits() const {
 }
 
 DType Formula::most_precise() const noexcept {
-    const auto precision = [](const Step& step) { return is_floating(step.dtype) ? detail::real_type(step.dtype).size : 0; };
+    const auto precision = [](const Step& step) {
+        return is_floating(step.dtype) ? detail::real_type(step.dtype).size : 0;
+    };
     return std::ranges::max(steps_, {}, precision).dtype;
 }
 
@@ -125,8 +128,10 @@ std::string Formula::code_of(const Step& step) const {
 }
 
 detail::TraversalBody Formula::body() const {
-    detail::TraversalBody body{.kernel_name = "elementwise", .result = fmt::format("step{}", steps_.size() - 1),
-                               .reads_dest = reads_dest_, .functions = embedded::elementwise_math_kernel};
+    detail::TraversalBody body{.kernel_name = "elementwise",
+                               .result = fmt::format("step{}", steps_.size() - 1),
+                               .reads_dest = reads_dest_,
+                               .functions = embedded::elementwise_math_kernel};
     for (const Scalar& scalar : scalars_) body.scalars.push_back(scalar.dtype);
     for (std::size_t i = 0; i != steps_.size(); ++i) {
         body.steps += fmt::format("const {} step{} = {}; ", detail::value_type(steps_[i].dtype), i, code_of(steps_[i]));

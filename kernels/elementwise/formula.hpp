@@ -1,8 +1,8 @@
 // An expression, flattened into a kernel's arguments and the steps of its code.
 #pragma once
 
-#include "elementwise/number.hpp"
 #include "array/traversal/traversal_kernel.hpp"
+#include "elementwise/number.hpp"
 
 #include <yoke/expression.hpp>
 

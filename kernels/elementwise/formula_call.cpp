@@ -43,7 +43,9 @@ std::vector<Config> FormulaCall::configs() const {
     std::vector<Config> all;
     const auto add = [&](const TraversalConfig& config) {
         if (config.group > device().limits.work_group_size) return;
-        add_new(all, {{"GROUP", config.group}, {"VECTORS", config.vectors}, {"INDEX_BITS", std::max(config.index_bits, usual.index_bits)}});
+        add_new(all, {{"GROUP", config.group},
+                      {"VECTORS", config.vectors},
+                      {"INDEX_BITS", std::max(config.index_bits, usual.index_bits)}});
     };
     add(usual);
     if (device().kind == DeviceKind::cpu) add({1, 32768, 64});

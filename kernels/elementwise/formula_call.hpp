@@ -1,8 +1,8 @@
 // The launch that computes a formula.
 #pragma once
 
-#include "elementwise/formula.hpp"
 #include "array/traversal/traversal_kernel.hpp"
+#include "elementwise/formula.hpp"
 #include "support/builtin_call.hpp"
 
 namespace yoke::kernels {

@@ -86,7 +86,8 @@ Number Number::read(DType type, const void* value) {
 
 bool Number::fits(DType type) const {
     if (imag != 0 && type.kind != DType::Kind::complex) return false;
-    if (is_floating(type)) return !overflows(real, detail::real_type(type).size) && !overflows(imag, detail::real_type(type).size);
+    if (is_floating(type))
+        return !overflows(real, detail::real_type(type).size) && !overflows(imag, detail::real_type(type).size);
     const Range range = range_of(type);
     return real >= range.low && real <= range.high && real == std::trunc(real);
 }

@@ -1,7 +1,7 @@
 #include "elementwise/promotion.hpp"
 
-#include "elementwise/number.hpp"
 #include "array/traversal/types.hpp"
+#include "elementwise/number.hpp"
 
 #include <algorithm>
 

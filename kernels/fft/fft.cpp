@@ -1,11 +1,11 @@
 // The public transforms, and their checks.
 #include <yoke/fft.hpp>
 
-#include "layout/layout.hpp"
+#include "base/access.hpp"
 #include "base/fail.hpp"
 #include "fft/transform.hpp"
+#include "layout/layout.hpp"
 #include "runtime/memory/buffer_state.hpp"
-#include "base/access.hpp"
 #include "support/checks.hpp"
 
 namespace yoke {

@@ -49,8 +49,9 @@ std::shared_ptr<LoadedFft> FftPlans::find(const backend::FftDescription& descrip
 std::shared_ptr<LoadedFft> FftPlans::make(const backend::FftDescription& description) {
     auto plan = std::make_unique<LoadedFft>();
     plan->description = description;
-    make_with_room(context_,
-                   [&] { plan->driver = own(context_.health().call_driver([&] { return library().plan(description); })); });
+    make_with_room(context_, [&] {
+        plan->driver = own(context_.health().call_driver([&] { return library().plan(description); }));
+    });
     return {plan.release(),
             [&graveyard = context_.graveyard()](LoadedFft* dead) { graveyard.bury(std::unique_ptr<Resource>{dead}); }};
 }

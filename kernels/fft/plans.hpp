@@ -3,8 +3,8 @@
 
 #include "backend/fft.hpp"
 #include "runtime/context/resource.hpp"
-#include "runtime/device/process.hpp"
 #include "runtime/context/tenant.hpp"
+#include "runtime/device/process.hpp"
 
 #include <memory>
 #include <mutex>

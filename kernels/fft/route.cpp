@@ -34,7 +34,8 @@ FftStrides dense_strides(const Shape& shape, const Axes& axes) {
 
 /// The one stride that walks all of the batch's axes, if there is one. It is `otherwise` for a batch of 1.
 std::optional<std::int64_t> batch_stride(const FftOperand& operand, const Axes& axes, std::int64_t otherwise) {
-    Layout batch{Shape{std::span{operand.shape.begin(), axes.batched}}, Strides{std::span{operand.strides.begin(), axes.batched}}};
+    Layout batch{Shape{std::span{operand.shape.begin(), axes.batched}},
+                 Strides{std::span{operand.strides.begin(), axes.batched}}};
     join_axes({&batch, 1});
     if (batch.shape.rank() > 1) return std::nullopt;
     return batch.shape.rank() == 1 ? batch.strides[0] : otherwise;

@@ -1,8 +1,8 @@
 // How a transform is put to a library: on the arrays as they lie, or on dense copies of them.
 #pragma once
 
-#include "layout/layout.hpp"
 #include "backend/fft.hpp"
+#include "layout/layout.hpp"
 
 #include <yoke/array.hpp>
 

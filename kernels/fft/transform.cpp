@@ -1,12 +1,12 @@
 #include "fft/transform.hpp"
 
 #include "array/aliasing.hpp"
+#include "base/access.hpp"
 #include "embedded/mirror_kernel.hpp"
 #include "fft/plans.hpp"
+#include "runtime/command/queue_state.hpp"
 #include "runtime/memory/buffer_state.hpp"
 #include "runtime/program/own_kernels.hpp"
-#include "runtime/command/queue_state.hpp"
-#include "base/access.hpp"
 
 #include <yoke/launch.hpp>
 
@@ -55,7 +55,8 @@ Shape with_extent(const Shape& shape, std::size_t axis, std::int64_t extent) {
 Array real_parts(const Array& dense) {
     Strides strides;
     for (const std::int64_t stride : dense.strides()) strides.push_back(2 * stride);
-    return Access::make<Array>(dense.buffer(), DType{DType::Kind::real, dense.dtype().size / 2}, Layout{dense.shape(), strides});
+    return Access::make<Array>(dense.buffer(), DType{DType::Kind::real, dense.dtype().size / 2},
+                               Layout{dense.shape(), strides});
 }
 
 /// Whether writing `dest` could change elements of `src` other than in place. It may err towards yes.
@@ -105,7 +106,8 @@ void follow_route(const FftTransform& fft, const FftRoute& route, const Array& s
     const std::array uses{use_of(from.buffer(), route.description.keep_src ? Effect::reads : Effect::writes, context),
                           use_of(to.buffer(), Effect::writes, context),
                           scratch ? use_of(*scratch, Effect::writes, context) : MemoryUse{}};
-    const action::Fft transform{plan->driver.get(), end(from), end(to), scratch ? driver(*scratch) : nullptr, &from.shape(), from.bytes()};
+    const action::Fft transform{plan->driver.get(), end(from),   end(to), scratch ? driver(*scratch) : nullptr,
+                                &from.shape(),      from.bytes()};
     queue.submit({transform, std::span{uses}.first(scratch ? 3 : 2), plan.get()});
     if (route.copies_dest) fft.queue.copy(to, dest);
 }

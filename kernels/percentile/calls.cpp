@@ -1,12 +1,12 @@
 #include "percentile/calls.hpp"
 
+#include "array/traversal/types.hpp"
+#include "base/rounding.hpp"
 #include "embedded/rank_h.hpp"
 #include "embedded/summary_kernel.hpp"
 #include "embedded/summary_select_kernel.hpp"
 #include "embedded/summary_sort_kernel.hpp"
 #include "embedded/summary_spread_kernel.hpp"
-#include "base/rounding.hpp"
-#include "array/traversal/types.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -82,8 +82,8 @@ private:
     [[nodiscard]] std::vector<Config> configs() const override {
         std::vector<Config> found;
         for (const std::int64_t items : {32, 16, 8}) {
-            const std::int64_t team =
-                std::clamp<std::int64_t>(length_class() / std::min(items, max_items()), 1, device().capabilities.sub_group_size);
+            const std::int64_t team = std::clamp<std::int64_t>(length_class() / std::min(items, max_items()), 1,
+                                                               device().capabilities.sub_group_size);
             for (const std::int64_t group : {128, 256}) {
                 add_new(
                     found,

@@ -1,9 +1,9 @@
 #include <yoke/percentile.hpp>
 
+#include "array/traversal/types.hpp"
 #include "percentile/calls.hpp"
 #include "support/checks.hpp"
 #include "support/scratch.hpp"
-#include "array/traversal/types.hpp"
 
 #include <yoke/fill.hpp>
 

@@ -1,9 +1,9 @@
 // The host's side of reduce_across.kernel.
+#include "array/traversal/types.hpp"
+#include "base/rounding.hpp"
 #include "embedded/fold_kernel.hpp"
 #include "embedded/reduce_across_kernel.hpp"
 #include "reduce/runs.hpp"
-#include "base/rounding.hpp"
-#include "array/traversal/types.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -129,7 +129,8 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const BuiltinCall> across_call(const Context& context, const Runs& runs, const Fold& fold, const Array& dest) {
+std::shared_ptr<const BuiltinCall> across_call(const Context& context, const Runs& runs, const Fold& fold,
+                                               const Array& dest) {
     return std::make_shared<AcrossCall>(context, runs, fold, dest);
 }
 

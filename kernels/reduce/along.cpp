@@ -1,9 +1,9 @@
 // The host's side of reduce_along.kernel.
+#include "array/traversal/types.hpp"
+#include "base/rounding.hpp"
 #include "embedded/fold_kernel.hpp"
 #include "embedded/reduce_along_kernel.hpp"
 #include "reduce/runs.hpp"
-#include "base/rounding.hpp"
-#include "array/traversal/types.hpp"
 
 #include <algorithm>
 
@@ -98,7 +98,8 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const BuiltinCall> along_call(const Context& context, const Runs& runs, const Fold& fold, const Array& dest) {
+std::shared_ptr<const BuiltinCall> along_call(const Context& context, const Runs& runs, const Fold& fold,
+                                              const Array& dest) {
     return std::make_shared<AlongCall>(context, runs, fold, dest);
 }
 

@@ -68,7 +68,8 @@ Defines Fold::defines() const {
 }
 
 std::string Fold::signature() const {
-    return fmt::format("{} {} {}\n{}\n{}", detail::value_type(element), detail::value_type(total), combine, identity, term);
+    return fmt::format("{} {} {}\n{}\n{}", detail::value_type(element), detail::value_type(total), combine, identity,
+                       term);
 }
 
 }  // namespace yoke::detail

@@ -1,8 +1,8 @@
 #include <yoke/masked_sum.hpp>
 
+#include "array/traversal/types.hpp"
 #include "reduce/runs.hpp"
 #include "support/scratch.hpp"
-#include "array/traversal/types.hpp"
 
 #include <fmt/core.h>
 

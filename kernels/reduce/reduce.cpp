@@ -1,18 +1,18 @@
 #include <yoke/reduce.hpp>
 
-#include "reduce/runs.hpp"
-#include "support/scratch.hpp"
 #include "base/access.hpp"
 #include "layout/merge.hpp"
+#include "reduce/runs.hpp"
+#include "support/scratch.hpp"
 
 #include <algorithm>
 
 namespace yoke {
 inline namespace v2 {
 
-using kernels::RunAxis;
 using kernels::Checks;
 using kernels::Fold;
+using kernels::RunAxis;
 using kernels::Runs;
 
 namespace {

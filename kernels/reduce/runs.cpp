@@ -14,7 +14,8 @@ Runs Runs::rows_of(const Array& matrix) {
             {matrix.shape()[0], matrix.strides()[0]}};
 }
 
-std::shared_ptr<const BuiltinCall> totals_call(const Context& context, const Runs& runs, const Fold& fold, const Array& dest) {
+std::shared_ptr<const BuiltinCall> totals_call(const Context& context, const Runs& runs, const Fold& fold,
+                                               const Array& dest) {
     // A run of under a sector would leave a work-item too little in flight.
     const bool tiny = runs.along.extent * static_cast<std::int64_t>(fold.element.size) < 32;
     const bool side_by_side = runs.across.extent > 1 && std::abs(runs.across.stride) < std::abs(runs.along.stride);

@@ -32,11 +32,14 @@ struct Runs {
 };
 
 /// Picks the kernel for the layout. `dest` has one axis, and a total for each run. With no runs, the call cannot run.
-std::shared_ptr<const BuiltinCall> totals_call(const Context& context, const Runs& runs, const Fold& fold, const Array& dest);
+std::shared_ptr<const BuiltinCall> totals_call(const Context& context, const Runs& runs, const Fold& fold,
+                                               const Array& dest);
 
 /// The two kernels. Only `along_call` takes planes, and only `across_call` weights.
-std::shared_ptr<const BuiltinCall> along_call(const Context& context, const Runs& runs, const Fold& fold, const Array& dest);
-std::shared_ptr<const BuiltinCall> across_call(const Context& context, const Runs& runs, const Fold& fold, const Array& dest);
+std::shared_ptr<const BuiltinCall> along_call(const Context& context, const Runs& runs, const Fold& fold,
+                                              const Array& dest);
+std::shared_ptr<const BuiltinCall> across_call(const Context& context, const Runs& runs, const Fold& fold,
+                                               const Array& dest);
 
 /// The call's choices, with `dest` as the output that they must agree on.
 TuningProblem totals_problem(const std::shared_ptr<const BuiltinCall>& call, const Array& dest);

@@ -1,10 +1,10 @@
 #include "rfi_flagger/steps.hpp"
 
+#include "base/rounding.hpp"
 #include "embedded/background_kernel.hpp"
 #include "embedded/noise_kernel.hpp"
 #include "embedded/threshold_kernel.hpp"
 #include "embedded/unpack_kernel.hpp"
-#include "base/rounding.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -35,10 +35,9 @@ struct Knob {
     std::vector<int> others;
 };
 
-TuningProblem step_problem(const CommandQueue& queue, const char* name, std::string_view source,
-                            Config key, const std::vector<Knob>& knobs) {
-    TuningProblem made{
-        .name = name, .source = std::string{source}, .key = std::move(key), .default_config = Config{}};
+TuningProblem step_problem(const CommandQueue& queue, const char* name, std::string_view source, Config key,
+                           const std::vector<Knob>& knobs) {
+    TuningProblem made{.name = name, .source = std::string{source}, .key = std::move(key), .default_config = Config{}};
     const bool cpu = on_cpu(queue);
     for (const Knob& knob : knobs) {
         std::vector values{cpu ? knob.on_cpu : knob.usual};
@@ -57,9 +56,10 @@ int noise_group(int channels) {
 }  // namespace
 
 Background::Background(const CommandQueue& queue, Extent extent, const RfiOptions& options)
-    : Step{queue, extent, step_problem(queue, "background", embedded::background_kernel,
-                          {{"WIDTH", options.width}, {"INPUT_FLAGS", static_cast<int>(options.input_flags)}},
-                          {{"GROUP", 32, 64, {128}}, {"TILES", 8, 8, {4, 16}}})},
+    : Step{queue, extent,
+           step_problem(queue, "background", embedded::background_kernel,
+                        {{"WIDTH", options.width}, {"INPUT_FLAGS", static_cast<int>(options.input_flags)}},
+                        {{"GROUP", 32, 64, {128}}, {"TILES", 8, 8, {4, 16}}})},
       input_flags_{options.input_flags} {
     add_slot<std::complex<float>>("src", {extent.channels, extent.baselines});
     if (input_flags_ == InputFlags::per_channel) add_slot<std::uint8_t>("input_flags", {extent.channels});
@@ -69,7 +69,8 @@ Background::Background(const CommandQueue& queue, Extent extent, const RfiOption
     add_slot<float>("peaks", {divide_up(extent.channels, block_channels), extent.baselines});
 }
 
-void Background::launch(const CommandQueue& on, const Kernel& kernel, const Config& config, std::uint32_t baselines) const {
+void Background::launch(const CommandQueue& on, const Kernel& kernel, const Config& config,
+                        std::uint32_t baselines) const {
     const int group = config.get<int>("GROUP");
     const auto across = static_cast<std::uint32_t>(divide_up(extent().baselines, group));
     const std::int64_t down = divide_up(extent().channels, 32 * config.get<int>("TILES"));
@@ -83,9 +84,10 @@ void Background::launch(const CommandQueue& on, const Kernel& kernel, const Conf
 }
 
 Noise::Noise(const CommandQueue& queue, Extent extent)
-    : Step{queue, extent, step_problem(queue, "noise", embedded::noise_kernel,
-                          {{"HELD", on_cpu(queue) || extent.channels > most_held_channels ? 0 : extent.channels}},
-                          {{"GROUP", 1, noise_group(extent.channels), {256, 512}}})} {
+    : Step{queue, extent,
+           step_problem(queue, "noise", embedded::noise_kernel,
+                        {{"HELD", on_cpu(queue) || extent.channels > most_held_channels ? 0 : extent.channels}},
+                        {{"GROUP", 1, noise_group(extent.channels), {256, 512}}})} {
     add_slot<float>("src", {extent.baselines, extent.channels});
     add_slot<float>("dest", {extent.baselines});
 }
@@ -97,8 +99,9 @@ void Noise::launch(const CommandQueue& on, const Kernel& kernel, const Config& c
 }
 
 Threshold::Threshold(const CommandQueue& queue, Extent extent, float sigmas)
-    : Step{queue, extent, step_problem(queue, "threshold", embedded::threshold_kernel, {},
-                          {{"GROUP", 32, 128, {64}}, {"BLOCKS", 16, 16, {8, 28}}})},
+    : Step{queue, extent,
+           step_problem(queue, "threshold", embedded::threshold_kernel, {},
+                        {{"GROUP", 32, 128, {64}}, {"BLOCKS", 16, 16, {8, 28}}})},
       sigmas_{sigmas} {
     const int blocks = divide_up(extent.channels, block_channels);
     const Dimension baselines{extent.baselines};
@@ -108,7 +111,8 @@ Threshold::Threshold(const CommandQueue& queue, Extent extent, float sigmas)
     add_slot<std::uint8_t>("dest", {blocks, baselines});
 }
 
-void Threshold::launch(const CommandQueue& on, const Kernel& kernel, const Config& config, std::uint32_t baselines) const {
+void Threshold::launch(const CommandQueue& on, const Kernel& kernel, const Config& config,
+                       std::uint32_t baselines) const {
     const int group = config.get<int>("GROUP");
     const auto across = static_cast<std::uint32_t>(divide_up(extent().baselines, group));
     const std::int64_t down = divide_up(extent().channels, block_channels * config.get<int>("BLOCKS"));
@@ -125,8 +129,8 @@ Unpack::Unpack(const CommandQueue& queue, Extent extent)
 
 void Unpack::launch(const CommandQueue& on, const Kernel& kernel, const Config& config, std::uint32_t baselines) const {
     const std::uint32_t sixteens = stride("src") / 16;
-    on.launch(kernel, cover({array("src").shape()[0] * sixteens}, {config.get<int>("GROUP")}),
-              baselines, array("src").buffer(), array("dest").buffer(), sixteens, extent().channels);
+    on.launch(kernel, cover({array("src").shape()[0] * sixteens}, {config.get<int>("GROUP")}), baselines,
+              array("src").buffer(), array("dest").buffer(), sixteens, extent().channels);
 }
 
 }  // namespace yoke::rfi

@@ -13,7 +13,8 @@ public:
     Background(const CommandQueue& queue, Extent extent, const RfiOptions& options);
 
 private:
-    void launch(const CommandQueue& on, const Kernel& kernel, const Config& config, std::uint32_t baselines) const override;
+    void launch(const CommandQueue& on, const Kernel& kernel, const Config& config,
+                std::uint32_t baselines) const override;
 
     RfiOptions::InputFlags input_flags_;
 };
@@ -24,7 +25,8 @@ public:
     Noise(const CommandQueue& queue, Extent extent);
 
 private:
-    void launch(const CommandQueue& on, const Kernel& kernel, const Config& config, std::uint32_t baselines) const override;
+    void launch(const CommandQueue& on, const Kernel& kernel, const Config& config,
+                std::uint32_t baselines) const override;
 };
 
 /// From the deviations "src", "peaks" and "noise" to "dest", which has a byte of flags for each eight channels.
@@ -33,7 +35,8 @@ public:
     Threshold(const CommandQueue& queue, Extent extent, float sigmas);
 
 private:
-    void launch(const CommandQueue& on, const Kernel& kernel, const Config& config, std::uint32_t baselines) const override;
+    void launch(const CommandQueue& on, const Kernel& kernel, const Config& config,
+                std::uint32_t baselines) const override;
 
     float sigmas_;
 };
@@ -44,7 +47,8 @@ public:
     Unpack(const CommandQueue& queue, Extent extent);
 
 private:
-    void launch(const CommandQueue& on, const Kernel& kernel, const Config& config, std::uint32_t baselines) const override;
+    void launch(const CommandQueue& on, const Kernel& kernel, const Config& config,
+                std::uint32_t baselines) const override;
 };
 
 }  // namespace yoke::rfi

@@ -19,7 +19,8 @@ std::int64_t usual_chunk(const DeviceInfo& device, std::int64_t channels, std::i
     constexpr std::size_t memory_for_each_sample = 256;
     constexpr std::int64_t most_baselines = std::int64_t{1} << 18;
 
-    const auto samples = static_cast<std::int64_t>(std::min(most_samples, device.total_memory / memory_for_each_sample));
+    const auto samples =
+        static_cast<std::int64_t>(std::min(most_samples, device.total_memory / memory_for_each_sample));
     const std::int64_t count = std::clamp<std::int64_t>(samples / channels, 1, most_baselines);
     if (count <= 128 || count >= baselines) return count;
     // Nothing hides the last chunk's work, so the others share out all but a sliver.
@@ -50,7 +51,8 @@ void require_shape(const char* name, const Array& array, const Shape& shape) {
 struct detail::RfiStreamState {
     /// What one chunk in flight has to itself.
     struct Lane {
-        Lane(const CommandQueue& queue, const Shape& chunk, const RfiOptions& options) : flagger{queue, chunk, options} {
+        Lane(const CommandQueue& queue, const Shape& chunk, const RfiOptions& options)
+            : flagger{queue, chunk, options} {
             flagger.alias("scratch", {"deviations", "dest"});
             flagger.allocate();
         }
@@ -76,7 +78,8 @@ struct detail::RfiStreamState {
             return;
         }
         if (!input_flags) fail("the flagger's options ask for input_flags, but it was given none");
-        require_shape("input_flags", *input_flags, options.input_flags == InputFlags::per_sample ? whole : Shape{whole[0]});
+        require_shape("input_flags", *input_flags,
+                      options.input_flags == InputFlags::per_sample ? whole : Shape{whole[0]});
     }
 
     /// Uploads `count` baselines from `first` into a lane, and makes the compute queue wait for them.

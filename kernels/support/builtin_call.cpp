@@ -1,7 +1,7 @@
 #include "support/builtin_call.hpp"
 
-#include "runtime/program/own_kernels.hpp"
 #include "base/rounding.hpp"
+#include "runtime/program/own_kernels.hpp"
 #include "support/choices.hpp"
 
 #include <algorithm>
@@ -32,7 +32,8 @@ std::int64_t BuiltinCall::largest_group() const noexcept {
     return power_of_two_above(device().limits.work_group_size + 1) / 2;
 }
 
-Kernel BuiltinCall::compile(const std::string& entry, std::string_view text, const Config& config, Defines defines) const {
+Kernel BuiltinCall::compile(const std::string& entry, std::string_view text, const Config& config,
+                            Defines defines) const {
     defines.merge(config.defines());
     return context_.compile(text, {.name = entry + ".kernel", .defines = std::move(defines)}).kernel(entry);
 }

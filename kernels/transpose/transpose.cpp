@@ -1,13 +1,13 @@
 #include <yoke/transpose.hpp>
 
 #include "array/aliasing.hpp"
+#include "array/traversal/types.hpp"
+#include "base/rounding.hpp"
 #include "embedded/transpose_cpu_kernel.hpp"
 #include "embedded/transpose_h.hpp"
 #include "embedded/transpose_kernel.hpp"
-#include "base/rounding.hpp"
-#include "support/checks.hpp"
 #include "support/builtin_call.hpp"
-#include "array/traversal/types.hpp"
+#include "support/checks.hpp"
 #include "transpose/tiling.hpp"
 
 #include <bit>
@@ -30,7 +30,7 @@ class TransposeCall final : public BuiltinCall {
 public:
     TransposeCall(const Context& context, const Array& src, const Array& dest)
         : BuiltinCall{context, name,
-               source<embedded::transpose_kernel, embedded::transpose_cpu_kernel, embedded::transpose_h>()},
+                      source<embedded::transpose_kernel, embedded::transpose_cpu_kernel, embedded::transpose_h>()},
           src_{src},
           dest_{dest},
           shape_{src, dest} {}

@@ -1,6 +1,6 @@
+#include "array/copy/plan.hpp"
 #include "conformance/fixture.hpp"
 #include "conformance/random_views.hpp"
-#include "array/copy/plan.hpp"
 
 #include <cstring>
 #include <map>
@@ -75,7 +75,7 @@ struct Copying : OnDevice {
         const yoke::detail::Region region = yoke::detail::region_of(src, dest);
         const bool same = src.buffer() == dest.buffer();
         const yoke::detail::CopyRoute route{place(src), place(dest), same, same && may_overlap(region),
-                                        info.capabilities.host_memory};
+                                            info.capabilities.host_memory};
         ++paths[std::string{name(plan_copy(region, route).path)}];
     }
 

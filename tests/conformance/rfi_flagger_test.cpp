@@ -18,8 +18,8 @@ constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 struct Flagging : OnDevice {
     [[nodiscard]] static Visibilities simulated(int channels, int baselines) {
         Visibilities vis{{channels, baselines}};
-        rfi_reference::simulate({vis.data(), static_cast<std::size_t>(vis.size())},
-                                 static_cast<std::size_t>(baselines), 7);
+        rfi_reference::simulate({vis.data(), static_cast<std::size_t>(vis.size())}, static_cast<std::size_t>(baselines),
+                                7);
         return vis;
     }
 
@@ -29,8 +29,7 @@ struct Flagging : OnDevice {
         return flags;
     }
 
-    static std::vector<std::uint8_t> expected_flags(const Visibilities& vis,
-                                                    const std::optional<Flags>& input,
+    static std::vector<std::uint8_t> expected_flags(const Visibilities& vis, const std::optional<Flags>& input,
                                                     const yoke::RfiOptions& settings) {
         const Flags flags{vis.shape()};
         for (std::int64_t baseline = 0; baseline != vis.shape()[1]; ++baseline) {
@@ -134,7 +133,8 @@ TEST_CASE_METHOD(Flagging, "the flagger's flags can share memory with its deviat
     CHECK(flagger.array("dest").buffer() == flagger.array("deviations").buffer());
 }
 
-TEST_CASE_METHOD(Flagging, "the flagger works on the user's arrays, and a new count leaves earlier runs alone", "[rfi]") {
+TEST_CASE_METHOD(Flagging, "the flagger works on the user's arrays, and a new count leaves earlier runs alone",
+                 "[rfi]") {
     const Visibilities vis = simulated(203, 37);
     yoke::RfiFlagger flagger{queue, vis.shape(), {.sigmas = 3}};
     const yoke::Array src{context, vis.dtype(), vis.shape()};

@@ -1,7 +1,7 @@
 // A third backend, which runs a command only when someone waits for it. So any use of memory too early, and any wait
 // that should not happen, shows every time. Every program has the same kernels, written in C++.
-#include "base/fail.hpp"
 #include "backend/plugin.hpp"
+#include "base/fail.hpp"
 #include "deferred_faults.hpp"
 
 #include <algorithm>

@@ -23,7 +23,8 @@ std::string read_text(const std::string& path, std::size_t max_bytes) {
         text.resize(before + piece);
         text.resize(before + static_cast<std::size_t>(file.read(&text[before], piece).gcount()));
     }
-    if (text.size() > max_bytes) throw InvalidArgument{fmt::format("{}: the file has more than {} bytes", path, max_bytes)};
+    if (text.size() > max_bytes)
+        throw InvalidArgument{fmt::format("{}: the file has more than {} bytes", path, max_bytes)};
     if (!file.eof()) throw InvalidArgument{fmt::format("cannot read {}: {}", path, std::strerror(errno))};
     return text;
 }

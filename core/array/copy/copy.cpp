@@ -1,13 +1,13 @@
 // The public copies: their checks, and their translation into regions.
 #include <yoke/queue.hpp>
 
-#include "base/fail.hpp"
+#include "array/copy/host_copy.hpp"
 #include "array/copy/transfer.hpp"
 #include "array/copy/zero.hpp"
-#include "runtime/memory/buffer_state.hpp"
-#include "runtime/command/queue_state.hpp"
 #include "base/access.hpp"
-#include "array/copy/host_copy.hpp"
+#include "base/fail.hpp"
+#include "runtime/command/queue_state.hpp"
+#include "runtime/memory/buffer_state.hpp"
 
 namespace yoke {
 inline namespace v2 {
@@ -53,7 +53,9 @@ Array box_view(const Buffer& buffer, const Box& box, const Box::Layout& layout, 
         }
         room -= part;
     }
-    return Access::make<Array>(buffer, dtype<std::byte>, Layout{{box.slices, box.rows, box.width}, {slice_pitch, row_pitch, 1}, to_int64(layout.offset)});
+    return Access::make<Array>(
+        buffer, dtype<std::byte>,
+        Layout{{box.slices, box.rows, box.width}, {slice_pitch, row_pitch, 1}, to_int64(layout.offset)});
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // Copies that the host makes by itself, on several threads if they are large.
 #pragma once
 
-#include "layout/region.hpp"
 #include "base/access.hpp"
+#include "layout/region.hpp"
 
 #include <yoke/array.hpp>
 

@@ -39,7 +39,9 @@ void assign_words(const CommandQueue& queue, std::span<const Array> arrays) {
     const std::string key = traversal.variant() + static_cast<char>(word.size) + static_cast<char>(config.index_bits);
     const Kernel kernel = own_kernel(context, key, [&] {
         const TraversalBody copy{.kernel_name = "copy_strided", .result = "element1"};
-        const TraversalBody zero{.kernel_name = "zero_strided", .result = "zeros.word", .steps = "const union { uint bits[4]; Element0 word; } zeros = {{0}};"};
+        const TraversalBody zero{.kernel_name = "zero_strided",
+                                 .result = "zeros.word",
+                                 .steps = "const union { uint bits[4]; Element0 word; } zeros = {{0}};"};
         return traversal.compile(context, config, zeroes ? zero : copy);
     });
     traversal.launch(queue, kernel, config, {});
@@ -47,17 +49,20 @@ void assign_words(const CommandQueue& queue, std::span<const Array> arrays) {
 
 /// `src` is null for zeros.
 void assign_region(const CommandQueue& queue, const Buffer* src, const Buffer& dest, const Region& region) {
-    const std::int64_t word = widest_word(region, std::min((src != nullptr ? *src : dest).alignment(), dest.alignment()));
+    const std::int64_t word =
+        widest_word(region, std::min((src != nullptr ? *src : dest).alignment(), dest.alignment()));
     if (region.rank == max_rank && region.width != word) {
         // The words of a run would be one axis too many, so the shortest axis is stepped along from here.
         Region rest = region;
         std::swap(*std::ranges::min_element(rest.axes(), {}, &CopyAxis::extent), rest.axes().back());
         const CopyAxis shortest = rest.storage[--rest.rank];
-        for (std::int64_t i = 0; i != shortest.extent; ++i, rest.offset.advance(shortest.stride, 1)) assign_region(queue, src, dest, rest);
+        for (std::int64_t i = 0; i != shortest.extent; ++i, rest.offset.advance(shortest.stride, 1))
+            assign_region(queue, src, dest, rest);
     } else if (src == nullptr) {
         assign_words(queue, std::array{words_at(End::dest, dest, region, word)});
     } else {
-        assign_words(queue, std::array{words_at(End::dest, dest, region, word), words_at(End::src, *src, region, word)});
+        assign_words(queue,
+                     std::array{words_at(End::dest, dest, region, word), words_at(End::src, *src, region, word)});
     }
 }
 

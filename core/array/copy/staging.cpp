@@ -2,8 +2,8 @@
 
 #include "array/copy/host_copy.hpp"
 #include "array/copy/transfer.hpp"
-#include "runtime/memory/buffer_state.hpp"
 #include "base/access.hpp"
+#include "runtime/memory/buffer_state.hpp"
 
 #include <algorithm>
 #include <array>

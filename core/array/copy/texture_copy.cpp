@@ -2,11 +2,11 @@
 #include <yoke/queue.hpp>
 #include <yoke/texture.hpp>
 
-#include "base/fail.hpp"
 #include "array/copy/transfer.hpp"
-#include "runtime/memory/buffer_state.hpp"
-#include "runtime/command/queue_state.hpp"
 #include "base/access.hpp"
+#include "base/fail.hpp"
+#include "runtime/command/queue_state.hpp"
+#include "runtime/memory/buffer_state.hpp"
 #include "runtime/memory/texture_state.hpp"
 
 #include <algorithm>
@@ -30,7 +30,8 @@ void copy_part(const CommandQueue& queue, const Texture& texture, const Array& p
     const Array dense{scratch, part.dtype(), part.shape()};
     if (copy.to_image) queue.copy(part, dense);
     QueueState& state = Access::state(queue);
-    const action::CopyTexels texels{Access::state(texture).image->driver.get(), Access::state(scratch).block()->driver.get(), copy, dense.bytes()};
+    const action::CopyTexels texels{Access::state(texture).image->driver.get(),
+                                    Access::state(scratch).block()->driver.get(), copy, dense.bytes()};
     const std::array uses{use_of(texture, copy.to_image ? Effect::writes : Effect::reads),
                           use_of(scratch, copy.to_image ? Effect::reads : Effect::writes, *state.context())};
     state.submit({texels, uses});

@@ -3,10 +3,10 @@
 #include "array/copy/host_copy.hpp"
 #include "array/copy/kernel_copy.hpp"
 #include "array/copy/staging.hpp"
-#include "runtime/memory/buffer_state.hpp"
-#include "runtime/command/queue_state.hpp"
 #include "base/access.hpp"
 #include "base/log.hpp"
+#include "runtime/command/queue_state.hpp"
+#include "runtime/memory/buffer_state.hpp"
 
 #include <algorithm>
 
@@ -39,8 +39,9 @@ void copy_by_driver(const CommandQueue& queue, const Buffer& src, const Buffer& 
     const auto end_of = [&](const Buffer& buffer, End end) {
         const BufferState& state = Access::state(buffer);
         const bool device = on_device(state.memory());
-        return backend::CopyEnd{device ? state.block()->driver.get() : nullptr, device ? nullptr : state.host(), to_size(region.offset[end]),
-                                to_size(boxes.rows.stride[end]), to_size(boxes.slices.stride[end])};
+        return backend::CopyEnd{device ? state.block()->driver.get() : nullptr, device ? nullptr : state.host(),
+                                to_size(region.offset[end]), to_size(boxes.rows.stride[end]),
+                                to_size(boxes.slices.stride[end])};
     };
     const backend::Copy box{end_of(src, End::src), end_of(dest, End::dest), to_size(region.width),
                             to_size(boxes.rows.extent), to_size(boxes.slices.extent)};

@@ -3,9 +3,9 @@
 #include "array/copy/host_copy.hpp"
 #include "array/copy/kernel_copy.hpp"
 #include "array/copy/transfer.hpp"
-#include "runtime/memory/buffer_state.hpp"
-#include "runtime/command/queue_state.hpp"
 #include "base/access.hpp"
+#include "runtime/command/queue_state.hpp"
+#include "runtime/memory/buffer_state.hpp"
 
 #include <algorithm>
 
@@ -20,7 +20,8 @@ bool driver_should_zero(const CommandQueue& queue, const Buffer& dest, const Reg
 
 void zero_by_driver(const CommandQueue& queue, const Buffer& dest, const Region& region) {
     QueueState& state = Access::state(queue);
-    const action::Zero zero{Access::state(dest).block()->driver.get(), static_cast<std::size_t>(region.offset.dest), static_cast<std::size_t>(region.width)};
+    const action::Zero zero{Access::state(dest).block()->driver.get(), static_cast<std::size_t>(region.offset.dest),
+                            static_cast<std::size_t>(region.width)};
     state.submit({zero, std::array{use_of(dest, Effect::writes, *state.context())}});
 }
 

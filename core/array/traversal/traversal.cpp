@@ -1,7 +1,7 @@
 #include "array/traversal/traversal.hpp"
 
-#include "base/rounding.hpp"
 #include "base/access.hpp"
+#include "base/rounding.hpp"
 #include "layout/merge.hpp"
 
 #include <algorithm>
@@ -33,7 +33,10 @@ void add_divisor(std::vector<std::int64_t>& words, std::int64_t divisor) {
                  {divisor, static_cast<std::int64_t>((Wide{power - value} << 64U) / value), std::countr_zero(power)});
 }
 
-std::int64_t knob(const char* name, std::int64_t usual) { const char* text = std::getenv(name); return text ? std::atol(text) : usual; }
+std::int64_t knob(const char* name, std::int64_t usual) {
+    const char* text = std::getenv(name);
+    return text ? std::atol(text) : usual;
+}
 
 /// A divisor of `count` from half of `wanted` to twice it, or else `count` itself.
 std::int64_t divisor_near(std::int64_t count, std::int64_t wanted) {
@@ -61,7 +64,8 @@ Traversal::Traversal(std::span<const Array> arrays) {
     for (std::size_t i = 0; i != arrays.size(); ++i) {
         const Buffer& buffer = arrays[i].buffer();
         const std::size_t size = arrays[i].dtype().size;
-        Strand& strand = strands_.emplace_back(Strand{layouts[i].offset, {1}, {}, to_int64(size), to_int64(buffer.alignment())});
+        Strand& strand =
+            strands_.emplace_back(Strand{layouts[i].offset, {1}, {}, to_int64(size), to_int64(buffer.alignment())});
         std::ranges::reverse_copy(layouts[i].strides, strand.strides.begin());
         element_bytes_ = std::max(element_bytes_, strand.element_bytes);
         huge_ = huge_ || buffer.size() / size >= least_huge_count;

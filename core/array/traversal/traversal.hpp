@@ -55,7 +55,9 @@ public:
 
     [[nodiscard]] Spacing spacing(std::size_t array) const { return strands_[array].spacing; }
 
-    [[nodiscard]] std::size_t itinerary_words() const noexcept { return 6 + 4 * rank() + strands_.size() * (2 + rank()); }
+    [[nodiscard]] std::size_t itinerary_words() const noexcept {
+        return 6 + 4 * rank() + strands_.size() * (2 + rank());
+    }
 
     /// For a GPU: packs of `pack()` elements that start on the first array's word boundaries.
     [[nodiscard]] Itinerary in_words() const;

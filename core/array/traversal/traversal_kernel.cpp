@@ -24,7 +24,8 @@ std::string_view TraversalKernel::source() {
 TraversalConfig TraversalKernel::usual_config(const DeviceInfo& device, std::size_t inputs) const {
     const int index_bits = traversal_.is_huge() ? 64 : 32;
     if (device.kind == DeviceKind::cpu) return {1, 4096, index_bits};
-    if (const char* g = std::getenv("GROUP")) return {std::atol(g), std::atol(std::getenv("VECTORS")), index_bits};  // KNOB
+    if (const char* g = std::getenv("GROUP"))
+        return {std::atol(g), std::atol(std::getenv("VECTORS")), index_bits};  // KNOB
     return {std::min<std::int64_t>(128, device.limits.work_group_size), inputs < many_inputs ? 2 : 1, index_bits};
 }
 
@@ -32,7 +33,8 @@ std::string TraversalKernel::variant() const {
     std::string text;
     for (const std::int64_t number : {to_int64(traversal_.rank()), traversal_.pack(), traversal_.depth()})
         text += static_cast<char>('a' + number);
-    for (std::size_t i = 0; i != arrays_.size(); ++i) text += static_cast<char>('0' + static_cast<int>(traversal_.spacing(i)));
+    for (std::size_t i = 0; i != arrays_.size(); ++i)
+        text += static_cast<char>('0' + static_cast<int>(traversal_.spacing(i)));
     return text;
 }
 
@@ -48,7 +50,8 @@ std::int64_t TraversalKernel::packs_each(const TraversalConfig& config) const {
     return config.vectors * std::min<std::int64_t>(in_vector, 4);
 }
 
-Kernel TraversalKernel::compile(const Context& context, const TraversalConfig& config, const TraversalBody& body) const {
+Kernel TraversalKernel::compile(const Context& context, const TraversalConfig& config,
+                                const TraversalBody& body) const {
     // The form for a CPU has no use for words, so one compiled kernel serves every alignment.
     const bool in_words = config.group != 1;
     const auto pack = static_cast<std::size_t>(in_words ? traversal_.pack() : 1);
@@ -60,7 +63,8 @@ Kernel TraversalKernel::compile(const Context& context, const TraversalConfig& c
     };
     const auto entry = [&](std::size_t i) {
         const DType type = arrays_[i].dtype();
-        const char* const unit = type.size < 4 ? word_type(std::min<std::size_t>(type.size * pack, 4)) : value_type(type);
+        const char* const unit =
+            type.size < 4 ? word_type(std::min<std::size_t>(type.size * pack, 4)) : value_type(type);
         return fmt::format("F({}, {}, {}, {}, {}, {}) ", i, value_type(type), unit, word_type(type.size * pack),
                            word_type(type.size * depth), static_cast<int>(spacing(i)));
     };
@@ -71,7 +75,8 @@ Kernel TraversalKernel::compile(const Context& context, const TraversalConfig& c
         shifted = shifted || spacing(i) == Spacing::shifted;
     }
     std::string scalars;
-    for (std::size_t i = 0; i != body.scalars.size(); ++i) scalars += fmt::format("F({}, {}) ", i, value_type(body.scalars[i]));
+    for (std::size_t i = 0; i != body.scalars.size(); ++i)
+        scalars += fmt::format("F({}, {}) ", i, value_type(body.scalars[i]));
 
     const Defines defines{{"NAME", body.kernel_name},
                           {"STEPS", body.steps},

@@ -49,7 +49,8 @@ public:
     /// Those of a launch, without its scalars.
     [[nodiscard]] std::size_t argument_bytes() const noexcept;
 
-    [[nodiscard]] Kernel compile(const Context& context, const TraversalConfig& config, const TraversalBody& body) const;
+    [[nodiscard]] Kernel compile(const Context& context, const TraversalConfig& config,
+                                 const TraversalBody& body) const;
 
     void launch(const CommandQueue& queue, const Kernel& kernel, const TraversalConfig& config,
                 std::span<const Argument> scalars) const;

@@ -48,7 +48,8 @@ struct Describer {
         const auto text = [](const std::array<std::size_t, 3>& size) {
             return fmt::format("{} x {} x {}", size[0], size[1], size[2]);
         };
-        return {"kernel", what.kernel->info().name,
+        return {"kernel",
+                what.kernel->info().name,
                 {{"groups", text(what.launch.groups)}, {"local size", text(what.launch.local)}}};
     }
 
@@ -60,7 +61,8 @@ struct Describer {
     }
 
     Activity operator()(const action::CopyTexels& what) const {
-        return {"copy", what.copy.to_image ? "copy device to texture" : "copy texture to device", {{"bytes", what.bytes}}};
+        return {
+            "copy", what.copy.to_image ? "copy device to texture" : "copy texture to device", {{"bytes", what.bytes}}};
     }
 
     Activity operator()(const action::Fft& what) const {

@@ -1,7 +1,8 @@
 // A piece of device work as plain data: what it does, and what it reads and writes.
 //
 // Launches, copies and FFTs each build a Command and give it to `QueueState::submit`. Running, recording, tracing and
-// guarding all work from that one value. To add a kind of command, add an action here, and its two cases in command.cpp.
+// guarding all work from that one value. To add a kind of command, add an action here, and its two cases in
+// command.cpp.
 #pragma once
 
 #include "backend/fft.hpp"

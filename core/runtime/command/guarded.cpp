@@ -40,7 +40,8 @@ public:
             const BufferState& buffer = Access::state(*uses_[i].buffer);
             // Another queue may still be writing to a part that this kernel leaves alone.
             buffer.wait();
-            all[i] = kernel_.context->health().call_driver([&] { return guard_.fingerprint(*buffer.block(), buffer.size()); });
+            all[i] = kernel_.context->health().call_driver(
+                [&] { return guard_.fingerprint(*buffer.block(), buffer.size()); });
         }
         return all;
     }
@@ -71,7 +72,8 @@ void run_guarded(Guard& guard, const Command& command, backend::CommandQueue& qu
     const std::string& name = launch->kernel->info().name;
     const Inspector inspector{guard, Access::state(*launch->kernel), command.uses};
     if (const std::string earlier = inspector.damage(queue); !earlier.empty()) {
-        fail<Error>("kernel {} was not run, as something earlier, such as native code, wrote out of bounds: {}", name, earlier);
+        fail<Error>("kernel {} was not run, as something earlier, such as native code, wrote out of bounds: {}", name,
+                    earlier);
     }
     const std::vector<std::string> before = inspector.fingerprints();
     put();
@@ -79,7 +81,8 @@ void run_guarded(Guard& guard, const Command& command, backend::CommandQueue& qu
         fail<Error>("kernel {} wrote out of bounds: {}", name, found);
     const std::vector<std::string> after = inspector.fingerprints();
     for (std::size_t i = 0; i != after.size(); ++i) {
-        if (after[i] != before[i]) fail<Error>("kernel {} changed {}, which it declares const", name, inspector.label(command.uses[i]));
+        if (after[i] != before[i])
+            fail<Error>("kernel {} changed {}, which it declares const", name, inspector.label(command.uses[i]));
     }
 }
 

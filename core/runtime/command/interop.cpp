@@ -1,11 +1,11 @@
 #include <yoke/interop.hpp>
 
-#include "base/fail.hpp"
-#include "runtime/memory/buffer_state.hpp"
-#include "runtime/context/event_state.hpp"
-#include "runtime/command/queue_state.hpp"
 #include "base/access.hpp"
+#include "base/fail.hpp"
 #include "base/log.hpp"
+#include "runtime/command/queue_state.hpp"
+#include "runtime/context/event_state.hpp"
+#include "runtime/memory/buffer_state.hpp"
 #include "runtime/trace/tracks.hpp"
 
 namespace yoke {

@@ -1,15 +1,15 @@
 // A launch: its arguments are checked against the kernel's parameters, and become a command. Nothing here allocates.
 #include <yoke/queue.hpp>
 
+#include "base/access.hpp"
 #include "base/fail.hpp"
 #include "base/rounding.hpp"
-#include "runtime/command/geometry.hpp"
-#include "runtime/memory/buffer_state.hpp"
-#include "runtime/program/program_state.hpp"
-#include "runtime/command/queue_state.hpp"
-#include "base/access.hpp"
-#include "runtime/memory/texture_state.hpp"
 #include "layout/layout.hpp"
+#include "runtime/command/geometry.hpp"
+#include "runtime/command/queue_state.hpp"
+#include "runtime/memory/buffer_state.hpp"
+#include "runtime/memory/texture_state.hpp"
+#include "runtime/program/program_state.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 // Making queues and ordering their work. Launches and copies have files of their own.
 #include <yoke/queue.hpp>
 
-#include "runtime/context/event_state.hpp"
-#include "runtime/command/queue_state.hpp"
 #include "base/access.hpp"
+#include "runtime/command/queue_state.hpp"
+#include "runtime/context/event_state.hpp"
 #include "runtime/trace/tracks.hpp"
 
 namespace yoke {

@@ -1,10 +1,10 @@
 #include "runtime/command/queue_state.hpp"
 
 #include "base/fail.hpp"
-#include "runtime/trace/tracks.hpp"
 #include "runtime/command/guarded.hpp"
 #include "runtime/command/recording_state.hpp"
 #include "runtime/memory/guard.hpp"
+#include "runtime/trace/tracks.hpp"
 
 namespace yoke::detail {
 namespace {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/fail.hpp"
+#include "runtime/command/command.hpp"
 #include "runtime/command/command_timer.hpp"
 #include "runtime/context/context_state.hpp"
 #include "runtime/context/queue_progress.hpp"
-#include "runtime/command/command.hpp"
 
 #include <atomic>
 #include <functional>
@@ -18,7 +18,8 @@ namespace yoke::detail {
 class RecordingState;
 class Track;
 
-/// Counts the commands that no timer saw. It tells the tuner that a candidate has put work on a queue other than the one that it was given.
+/// Counts the commands that no timer saw. It tells the tuner that a candidate has put work on a queue other than the
+/// one that it was given.
 inline thread_local std::size_t untimed_commands_of_this_thread = 0;
 
 class QueueState {

@@ -1,9 +1,9 @@
 #include <yoke/recording.hpp>
 
-#include "base/fail.hpp"
-#include "runtime/command/recording_state.hpp"
-#include "runtime/command/queue_state.hpp"
 #include "base/access.hpp"
+#include "base/fail.hpp"
+#include "runtime/command/queue_state.hpp"
+#include "runtime/command/recording_state.hpp"
 
 namespace yoke {
 inline namespace v2 {

@@ -38,7 +38,8 @@ void RecordingState::keep(action::Launch& launch) {
     if (is_new) code_->kernels.push_back(loaded);
     launch.kernel = &kernel->second;
 
-    if (auto preset = own(context_->health().call_driver([&] { return launch.driver->with_arguments(launch.launch); }))) {
+    if (auto preset =
+            own(context_->health().call_driver([&] { return launch.driver->with_arguments(launch.launch); }))) {
         launch.driver = code_->with_arguments.emplace_back(std::move(preset)).get();
         launch.launch.arguments = {};
         return;
@@ -62,7 +63,8 @@ void RecordingState::add(Command command) {
 }
 
 Command RecordingState::as_one_command() const {
-    return {action::Replay{commands_.data(), commands_.size(), code_->graph.get(), Guard::of(*context_)}, uses_, code_.get()};
+    return {action::Replay{commands_.data(), commands_.size(), code_->graph.get(), Guard::of(*context_)}, uses_,
+            code_.get()};
 }
 
 void RecordingState::seal(backend::CommandQueue& queue) {

@@ -1,7 +1,7 @@
 #include <yoke/tuning_queue.hpp>
 
-#include "runtime/command/queue_state.hpp"
 #include "base/access.hpp"
+#include "runtime/command/queue_state.hpp"
 
 namespace yoke {
 inline namespace v2 {

@@ -2,10 +2,10 @@
 #include "runtime/context/callbacks.hpp"
 
 #include "base/fail.hpp"
-#include "runtime/context/backoff.hpp"
 #include "base/log.hpp"
-#include "runtime/device/process.hpp"
 #include "base/thread.hpp"
+#include "runtime/context/backoff.hpp"
+#include "runtime/device/process.hpp"
 
 #include <yoke/event.hpp>
 

@@ -1,10 +1,10 @@
 #include <yoke/context.hpp>
 
+#include "base/access.hpp"
 #include "base/fail.hpp"
 #include "runtime/context/context_state.hpp"
 #include "runtime/context/exit.hpp"
 #include "runtime/context/live_contexts.hpp"
-#include "base/access.hpp"
 
 namespace yoke {
 inline namespace v2 {

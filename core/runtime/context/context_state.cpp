@@ -2,8 +2,8 @@
 
 #include "base/fail.hpp"
 #include "base/log.hpp"
-#include "runtime/trace/tracks.hpp"
 #include "base/text.hpp"
+#include "runtime/trace/tracks.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "runtime/context/live_contexts.hpp"
 
-#include "runtime/context/context_state.hpp"
 #include "base/log.hpp"
+#include "runtime/context/context_state.hpp"
 
 #include <mutex>
 

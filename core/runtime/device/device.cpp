@@ -1,12 +1,12 @@
 // Listing devices and choosing one.
 #include <yoke/device.hpp>
 
-#include "base/fail.hpp"
-#include "runtime/device/plugins.hpp"
 #include "base/access.hpp"
+#include "base/fail.hpp"
 #include "base/log.hpp"
-#include "runtime/device/process.hpp"
 #include "base/text.hpp"
+#include "runtime/device/plugins.hpp"
+#include "runtime/device/process.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,10 +1,10 @@
 #include "runtime/device/plugins.hpp"
 
-#include "base/fail.hpp"
 #include "backend/plugin.hpp"
+#include "base/fail.hpp"
 #include "base/log.hpp"
-#include "runtime/device/process.hpp"
 #include "base/text.hpp"
+#include "runtime/device/process.hpp"
 
 #include <dlfcn.h>
 

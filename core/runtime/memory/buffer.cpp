@@ -1,13 +1,12 @@
 #include <yoke/buffer.hpp>
 #include <yoke/context.hpp>
 
-#include "base/fail.hpp"
-#include "runtime/memory/guard.hpp"
-#include "runtime/memory/buffer_state.hpp"
-#include "runtime/memory/host_memory.hpp"
 #include "base/access.hpp"
+#include "base/fail.hpp"
 #include "base/log.hpp"
-
+#include "runtime/memory/buffer_state.hpp"
+#include "runtime/memory/guard.hpp"
+#include "runtime/memory/host_memory.hpp"
 
 namespace yoke {
 inline namespace v2 {

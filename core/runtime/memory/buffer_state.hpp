@@ -1,8 +1,8 @@
 // What is behind a Buffer handle.
 #pragma once
 
-#include "runtime/memory/pool.hpp"
 #include "runtime/context/context_state.hpp"
+#include "runtime/memory/pool.hpp"
 
 #include <yoke/buffer.hpp>
 
@@ -10,8 +10,8 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
-#include <string_view>
 #include <optional>
+#include <string_view>
 
 namespace yoke::detail {
 

@@ -1,8 +1,8 @@
 #include "runtime/memory/guard.hpp"
 
 #include "base/fail.hpp"
-#include "runtime/memory/buffer_state.hpp"
 #include "base/hash.hpp"
+#include "runtime/memory/buffer_state.hpp"
 
 #include <algorithm>
 
@@ -16,7 +16,9 @@ constexpr std::byte poison_byte{0xff};
 
 }  // namespace
 
-Guard::Guard(ContextState& context) : context_{context}, queue_{own(context.health().call_driver([&] { return context.driver().create_queue(false); }))} {}
+Guard::Guard(ContextState& context)
+    : context_{context},
+      queue_{own(context.health().call_driver([&] { return context.driver().create_queue(false); }))} {}
 
 /// Not NaN, which arithmetic would leave as it is, but small reals. Each buffer has its own, so that a kernel which
 /// copies from one zone to another shows too.
@@ -97,10 +99,9 @@ std::vector<std::string> Guard::mend_zones(const Block& block) {
         const std::size_t depth = block.zones.whole ? depth_of_damage(block, side) : 0;
         if (depth == 0) continue;
         write_zone(block, side);
-        findings.push_back(fmt::format("{} byte{}{} {} of its {} bytes", depth, depth == 1 ? "" : "s",
-                                       depth == zone_bytes ? " or more" : "",
-                                       side == Side::before ? "before the start" : "after the end",
-                                       block.zones.inner_bytes));
+        findings.push_back(fmt::format(
+            "{} byte{}{} {} of its {} bytes", depth, depth == 1 ? "" : "s", depth == zone_bytes ? " or more" : "",
+            side == Side::before ? "before the start" : "after the end", block.zones.inner_bytes));
     }
     return findings;
 }

@@ -1,11 +1,10 @@
-// The memory's side of guard mode: a zone of known bytes on each side of every buffer, and ways to see what has changed.
-// command/guarded.hpp uses them round each launch.
+// The memory's side of guard mode: a zone of known bytes on each side of every buffer, and ways to see what has
+// changed. command/guarded.hpp uses them round each launch.
 #pragma once
 
-#include "runtime/memory/pool.hpp"
-#include "runtime/device/process.hpp"
 #include "runtime/context/context_state.hpp"
-
+#include "runtime/device/process.hpp"
+#include "runtime/memory/pool.hpp"
 
 #include <array>
 #include <cstddef>
@@ -22,7 +21,9 @@ public:
     explicit Guard(ContextState& context);
 
     /// Null unless the context is in guard mode.
-    static Guard* of(ContextState& context) { return context.settings().guard_mode ? &context.tenant<Guard>() : nullptr; }
+    static Guard* of(ContextState& context) {
+        return context.settings().guard_mode ? &context.tenant<Guard>() : nullptr;
+    }
 
     /// A poisoned block from the pool, with zones round exactly `bytes` if kernels can use it. Waits.
     [[nodiscard]] std::unique_ptr<Block> acquire(Memory memory, std::size_t bytes);

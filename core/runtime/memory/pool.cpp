@@ -2,10 +2,10 @@
 
 #include "base/fail.hpp"
 #include "base/rounding.hpp"
-#include "runtime/memory/buffer_state.hpp"
-#include "runtime/memory/host_memory.hpp"
 #include "runtime/context/context_state.hpp"
 #include "runtime/context/live_contexts.hpp"
+#include "runtime/memory/buffer_state.hpp"
+#include "runtime/memory/host_memory.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -151,7 +151,8 @@ std::unique_ptr<Block> Pool::allocate(std::size_t capacity) {
     usage_.in_use += capacity;
     lock.unlock();
     try {
-        block->driver = own(context_.health().call_driver([&] { return context_.driver().allocate(memory_, capacity); }));
+        block->driver =
+            own(context_.health().call_driver([&] { return context_.driver().allocate(memory_, capacity); }));
     } catch (...) {
         lock.lock();
         usage_.in_use -= capacity;

@@ -3,11 +3,12 @@
 
 #include "backend/buffer.hpp"
 #include "runtime/context/resource.hpp"
-#include "runtime/device/process.hpp"
 #include "runtime/context/tenant.hpp"
+#include "runtime/device/process.hpp"
 
 #include <yoke/memory.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -15,7 +16,6 @@
 #include <memory>
 #include <mutex>
 #include <thread>
-#include <array>
 
 namespace yoke::detail {
 

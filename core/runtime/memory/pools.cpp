@@ -13,7 +13,10 @@ inline namespace v2 {
 using namespace detail;
 
 Pools::Pools(ContextState& context)
-    : pools_{{{context, Memory::device}, {context, Memory::shared}, {context, Memory::mapped}, {context, Memory::pinned}}} {}
+    : pools_{{{context, Memory::device},
+              {context, Memory::shared},
+              {context, Memory::mapped},
+              {context, Memory::pinned}}} {}
 
 Pool& Pools::of(ContextState& context, Memory memory) {
     require_unforked();

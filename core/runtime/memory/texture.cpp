@@ -1,9 +1,9 @@
 // Making textures.
 #include <yoke/texture.hpp>
 
+#include "base/access.hpp"
 #include "base/fail.hpp"
 #include "runtime/context/live_contexts.hpp"
-#include "base/access.hpp"
 #include "runtime/memory/texture_state.hpp"
 
 #include <bit>

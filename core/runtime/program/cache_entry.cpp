@@ -28,7 +28,8 @@ void fields(Archive& archive, Record& record) {
         archive(record.name, record.symbol, record.parameters, record.trailing_local, record.required_group_size);
     } else {
         static_assert(std::is_same_v<Plain, backend::Parameter>);
-        archive(record.kind, record.type, record.size, record.name, record.or_texture, record.with_sampler, record.read_only);
+        archive(record.kind, record.type, record.size, record.name, record.or_texture, record.with_sampler,
+                record.read_only);
     }
 }
 

@@ -1,19 +1,19 @@
 // Making programs: from the cache, from source, or from a vendor's binary.
 #include <yoke/context.hpp>
 
+#include "base/access.hpp"
 #include "base/fail.hpp"
+#include "base/log.hpp"
+#include "base/thread.hpp"
 #include "runtime/program/cache_entry.hpp"
 #include "runtime/program/disk_cache.hpp"
 #include "runtime/program/header_folder.hpp"
 #include "runtime/program/header_scan.hpp"
+#include "runtime/program/kernel_memo.hpp"
 #include "runtime/program/own_kernels.hpp"
 #include "runtime/program/program_state.hpp"
 #include "runtime/program/source.hpp"
-#include "base/access.hpp"
-#include "base/log.hpp"
-#include "base/thread.hpp"
 #include "runtime/trace/host_slice.hpp"
-#include "runtime/program/kernel_memo.hpp"
 
 #include <algorithm>
 #include <chrono>

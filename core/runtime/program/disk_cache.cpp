@@ -1,10 +1,10 @@
 #include "runtime/program/disk_cache.hpp"
 
 #include "base/fail.hpp"
-#include "runtime/program/cache_entry.hpp"
 #include "base/file.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "runtime/program/cache_entry.hpp"
 
 #include <algorithm>
 #include <atomic>

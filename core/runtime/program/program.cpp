@@ -1,11 +1,11 @@
 // Finding a program's kernels and symbols.
 #include <yoke/program.hpp>
 
+#include "base/access.hpp"
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "runtime/memory/buffer_state.hpp"
 #include "runtime/program/program_state.hpp"
-#include "base/access.hpp"
-#include "base/text.hpp"
 
 namespace yoke {
 inline namespace v2 {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "backend/program.hpp"
-#include "runtime/program/parameter.hpp"
 #include "runtime/context/context_state.hpp"
 #include "runtime/context/resource.hpp"
+#include "runtime/program/parameter.hpp"
 
 #include <yoke/program.hpp>
 

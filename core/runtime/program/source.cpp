@@ -1,11 +1,11 @@
 #include "runtime/program/source.hpp"
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "embedded/complex_h.hpp"
 #include "embedded/rank_h.hpp"
 #include "embedded/reduce_h.hpp"
 #include "embedded/transpose_h.hpp"
-#include "base/text.hpp"
 
 #include <algorithm>
 #include <filesystem>

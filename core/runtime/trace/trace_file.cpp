@@ -1,8 +1,8 @@
 #include "runtime/trace/trace_file.hpp"
 
 #include "base/fail.hpp"
-#include "runtime/device/process.hpp"
 #include "base/text.hpp"
+#include "runtime/device/process.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -54,8 +54,7 @@ Measurements rows::rfi_flagger(Bench& bench) {
     const int channels = bench.scaled_side(10240);
     const int baselines = bench.scaled_side(8320);
     const RfiStream::Visibilities vis{bench.context(), {channels, baselines}};
-    rfi_reference::simulate({vis.data(), static_cast<std::size_t>(vis.size())}, static_cast<std::size_t>(baselines),
-                             1);
+    rfi_reference::simulate({vis.data(), static_cast<std::size_t>(vis.size())}, static_cast<std::size_t>(baselines), 1);
     const std::string name = fmt::format("complex64 {} x {}", channels, baselines);
     return {on_device(bench, vis, name), streamed(bench, vis, name)};
 }
