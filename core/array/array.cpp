@@ -23,7 +23,7 @@ Array borrow_elements(const void* first, DType dtype, const Shape& shape, const 
     const std::byte* start = static_cast<const std::byte*>(first) + reach.low * static_cast<std::int64_t>(dtype.size);
     const Buffer buffer =
         borrowed_buffer(start, static_cast<std::size_t>(reach.high - reach.low) * dtype.size, writable);
-    return given ? Access::make<Array>(buffer, dtype, Layout{shape, strides, -reach.low}) : Array{buffer, dtype, shape};
+    return given ? Access::make<Array>(buffer, Layout{shape, strides, -reach.low}, dtype) : Array{buffer, dtype, shape};
 }
 
 void require_count(const Array& array, std::size_t count) {
@@ -65,7 +65,7 @@ Array::Array(const Buffer& buffer, DType dtype, const Shape& shape, const Placem
     padded_shape_ = padded;
 }
 
-Array::Array(const Buffer& buffer, DType dtype, const Layout& layout)
+Array::Array(const Buffer& buffer, const Layout& layout, DType dtype)
     : buffer_{buffer}, dtype_{dtype}, layout_{layout} {}
 
 Array Array::borrow(void* first, DType dtype, const Shape& shape, const std::optional<Strides>& strides) {
@@ -94,19 +94,19 @@ bool Array::contiguous() const noexcept {
 }
 
 Array Array::view(std::span<const Index> indices) const {
-    Array part{buffer_, dtype_, sliced(layout_, indices)};
+    Array part{buffer_, sliced(layout_, indices), dtype_};
     if (padded_shape_) part.padded_shape_ = padded_shape_of_slice(layout_, *padded_shape_, indices);
     return part;
 }
 
 Array Array::permute(const Shape& axes) const {
     const Layout layout = permuted(layout_, axes);
-    return layout == layout_ ? *this : Array{buffer_, dtype_, layout};
+    return layout == layout_ ? *this : Array{buffer_, layout, dtype_};
 }
 
 Array Array::broadcast_to(const Shape& shape) const {
     checked_bytes(shape, dtype_);
-    return shape == layout_.shape ? *this : Array{buffer_, dtype_, broadcast(layout_, shape)};
+    return shape == layout_.shape ? *this : Array{buffer_, broadcast(layout_, shape), dtype_};
 }
 
 Array Array::reinterpret(DType dtype) const {

@@ -13,7 +13,7 @@
 namespace yoke::detail {
 namespace {
 
-constexpr std::int64_t cache_line = 128;
+constexpr std::int64_t row_alignment = 128;
 
 Array allocate_whole(const Context& context, DType dtype, const Shape& shape, const Shape& halo, ArrayOptions options) {
     if (shape.rank() < 1 || shape.rank() > 3 || halo.rank() != shape.rank()) {
@@ -21,7 +21,7 @@ Array allocate_whole(const Context& context, DType dtype, const Shape& shape, co
              halo.to_string());
     }
     checked_bytes(shape, dtype);
-    const std::int64_t line = cache_line / std::gcd(cache_line, static_cast<std::int64_t>(dtype.size));
+    const std::int64_t line = row_alignment / std::gcd(row_alignment, static_cast<std::int64_t>(dtype.size));
     Shape whole;
     Shape padded;
     for (std::size_t axis = 0; axis < shape.rank(); ++axis) {

@@ -8,15 +8,14 @@
 namespace yoke::t1 {
 namespace {
 
-using Kind = Node::Kind;
 using Names = std::vector<std::string>;
 
 /// Gives each name a slot, so that evaluation looks nothing up.
 void resolve(Node& node, Names& inputs, Names& loop_variables) {
-    if (node.kind == Kind::input) {
+    if (node.kind == Node::Kind::input) {
         const auto innermost = std::find(loop_variables.rbegin(), loop_variables.rend(), node.name);
         if (innermost != loop_variables.rend()) {
-            node.kind = Kind::loop_variable;
+            node.kind = Node::Kind::loop_variable;
             node.slot = static_cast<std::size_t>(loop_variables.rend() - innermost) - 1;
             return;
         }
@@ -24,7 +23,7 @@ void resolve(Node& node, Names& inputs, Names& loop_variables) {
         if (node.slot == inputs.size()) inputs.push_back(node.name);
     }
     for (std::size_t i = 0; i < node.operands.size(); ++i) {
-        const bool is_in_loop = node.kind == Kind::comprehension && i != 1;
+        const bool is_in_loop = node.kind == Node::Kind::comprehension && i != 1;
         if (is_in_loop) loop_variables.push_back(node.name);
         resolve(node.operands[i], inputs, loop_variables);
         if (is_in_loop) loop_variables.pop_back();
@@ -38,18 +37,18 @@ public:
     Datum value_of(const Node& node) {
         spend(1);
         switch (node.kind) {
-            case Kind::literal: return node.value;
-            case Kind::input: return inputs_[node.slot];
-            case Kind::loop_variable: return loop_variables_[node.slot];
-            case Kind::chain: return chain(node);
-            case Kind::comparison: return Datum{comparison(node)};
-            case Kind::any: return first_that_is(true, node);
-            case Kind::all: return first_that_is(false, node);
-            case Kind::negation: return Datum{!value_of(node.operands[0]).truth()};
-            case Kind::conditional: return value_of(node.operands[value_of(node.operands[1]).truth() ? 0 : 2]);
-            case Kind::call: return charged(node.function(operands(node)));
-            case Kind::list: return Datum{operands(node)};
-            case Kind::comprehension: break;
+            case Node::Kind::literal: return node.value;
+            case Node::Kind::input: return inputs_[node.slot];
+            case Node::Kind::loop_variable: return loop_variables_[node.slot];
+            case Node::Kind::chain: return chain(node);
+            case Node::Kind::comparison: return Datum{comparison(node)};
+            case Node::Kind::any: return first_that_is(true, node);
+            case Node::Kind::all: return first_that_is(false, node);
+            case Node::Kind::negation: return Datum{!value_of(node.operands[0]).truth()};
+            case Node::Kind::conditional: return value_of(node.operands[value_of(node.operands[1]).truth() ? 0 : 2]);
+            case Node::Kind::call: return charged(node.function(operands(node)));
+            case Node::Kind::list: return Datum{operands(node)};
+            case Node::Kind::comprehension: break;
         }
         return comprehension(node);
     }

@@ -11,8 +11,6 @@
 namespace yoke::t1 {
 namespace {
 
-using Kind = Node::Kind;
-
 struct Spelling {
     std::string_view symbol;
     Operator operation;
@@ -30,7 +28,7 @@ constexpr std::array<Spelling, 2> signs{{{"+", Operator::add}, {"-", Operator::s
 constexpr std::array<Spelling, 4> products{
     {{"*", Operator::multiply}, {"/", Operator::divide}, {"//", Operator::floor_divide}, {"%", Operator::modulo}}};
 
-Node starting_with(Kind kind, Node first) {
+Node starting_with(Node::Kind kind, Node first) {
     Node node{kind};
     node.operands.push_back(std::move(first));
     return node;
@@ -93,20 +91,20 @@ private:
         return node;
     }
 
-    Node joined_by(std::string_view keyword, Kind kind, Rule operand) {
+    Node joined_by(std::string_view keyword, Node::Kind kind, Rule operand) {
         Node node = starting_with(kind, (this->*operand)());
         while (accept(keyword)) node.operands.push_back((this->*operand)());
         return simplified(std::move(node));
     }
 
-    Node joined_by(std::span<const Spelling> spellings, Kind kind, Rule operand) {
+    Node joined_by(std::span<const Spelling> spellings, Node::Kind kind, Rule operand) {
         Node node = starting_with(kind, (this->*operand)());
         while (const Operator* operation = accept_one_of(spellings)) extend(node, *operation, (this->*operand)());
         return simplified(std::move(node));
     }
 
     Node conditional() {
-        Node node = starting_with(Kind::conditional, disjunction());
+        Node node = starting_with(Node::Kind::conditional, disjunction());
         if (accept("if")) {
             node.operands.push_back(disjunction());
             expect("else");
@@ -115,20 +113,22 @@ private:
         return simplified(std::move(node));
     }
 
-    Node disjunction() { return joined_by("or", Kind::any, &Parser::conjunction); }
-    Node conjunction() { return joined_by("and", Kind::all, &Parser::negation); }
-    Node negation() { return accept("not") ? starting_with(Kind::negation, nested(&Parser::negation)) : comparison(); }
-    Node comparison() { return joined_by(comparisons, Kind::comparison, &Parser::sum); }
-    Node sum() { return joined_by(signs, Kind::chain, &Parser::product); }
-    Node product() { return joined_by(products, Kind::chain, &Parser::signed_power); }
+    Node disjunction() { return joined_by("or", Node::Kind::any, &Parser::conjunction); }
+    Node conjunction() { return joined_by("and", Node::Kind::all, &Parser::negation); }
+    Node negation() {
+        return accept("not") ? starting_with(Node::Kind::negation, nested(&Parser::negation)) : comparison();
+    }
+    Node comparison() { return joined_by(comparisons, Node::Kind::comparison, &Parser::sum); }
+    Node sum() { return joined_by(signs, Node::Kind::chain, &Parser::product); }
+    Node product() { return joined_by(products, Node::Kind::chain, &Parser::signed_power); }
 
     Node signed_power() {
         if (const Operator* sign = accept_one_of(signs)) {
-            Node from_zero = starting_with(Kind::chain, Node{});
+            Node from_zero = starting_with(Node::Kind::chain, Node{});
             extend(from_zero, *sign, nested(&Parser::signed_power));
             return from_zero;
         }
-        Node node = starting_with(Kind::chain, atom());
+        Node node = starting_with(Node::Kind::chain, atom());
         while (accept("[")) {
             extend(node, Operator::index, nested(&Parser::conditional));
             expect("]");
@@ -145,9 +145,9 @@ private:
             expect(")");
             return inner;
         }
-        Node node{.kind = Kind::input, .name = name("a value")};
+        Node node{.kind = Node::Kind::input, .name = name("a value")};
         if (accept("(")) {
-            node.kind = Kind::call;
+            node.kind = Node::Kind::call;
             add_items(node, ")");
             node.function = find_function(node.name, node.operands.size());
         }
@@ -169,14 +169,14 @@ private:
     }
 
     Node list() {
-        if (accept("]")) return {Kind::list};
-        Node node = starting_with(Kind::list, conditional());
+        if (accept("]")) return {Node::Kind::list};
+        Node node = starting_with(Node::Kind::list, conditional());
         if (accept(",")) {
             add_items(node, "]");
             return node;
         }
         if (accept("for")) {
-            node.kind = Kind::comprehension;
+            node.kind = Node::Kind::comprehension;
             node.name = name("a name");
             expect("in");
             node.operands.push_back(disjunction());

@@ -136,7 +136,7 @@ protected:
 
 private:
     friend detail::Access;
-    Array(const Buffer& buffer, DType dtype, const detail::Layout& layout);
+    Array(const Buffer& buffer, const detail::Layout& layout, DType dtype);
     [[noreturn]] void throw_bad_position(std::span<const std::int64_t> position) const;
 
     Buffer buffer_;

@@ -20,7 +20,7 @@ namespace {
 
 using Bytes = std::span<const std::byte>;
 
-constexpr std::string_view stored_name = "yoke.fill";
+constexpr std::string_view fill_name = "yoke.fill";
 constexpr DType widest_word{DType::Kind::opaque, 16};
 
 /// The bytes of one element of `dest_type`.
@@ -61,7 +61,7 @@ Buffer repeat_on_device(const CommandQueue& queue, Bytes element, std::size_t co
     bytes.resize(words.bytes());
     for (std::size_t i = 0; i != words.bytes() / widest_word.size; ++i) {
         const Bytes word = Bytes{bytes}.subspan(i * widest_word.size, widest_word.size);
-        FormulaCall{queue.context(), stored_name, word_formula(words.view(i), word)}.run(queue);
+        FormulaCall{queue.context(), fill_name, word_formula(words.view(i), word)}.run(queue);
     }
     return words.buffer();
 }
@@ -91,7 +91,7 @@ void fill_with(const CommandQueue& queue, const Array& dest, Bytes element) {
     Checks{"fill", context}.writable("dest", dest);
     if (dest.size() == 0) return;
     if (!holds_words(dest)) return fill_by_copying(queue, dest, element);
-    FormulaCall{context, stored_name, word_formula(dest, element)}.run(queue);
+    FormulaCall{context, fill_name, word_formula(dest, element)}.run(queue);
 }
 
 }  // namespace
@@ -109,8 +109,8 @@ TuningProblem Fill::tuning_problem() const {
     const auto work = [dest, element = element_](CommandQueue& timed) { fill_with(timed, dest, element); };
     TuningProblem problem = dest.size() != 0 && holds_words(dest)
                                 ? kernels::BuiltinCall::problem(std::make_shared<FormulaCall>(
-                                      queue().context(), stored_name, word_formula(dest, element_)))
-                                : kernels::problem_without_choice(stored_name, work);
+                                      queue().context(), fill_name, word_formula(dest, element_)))
+                                : kernels::problem_without_choice(fill_name, work);
     const Array bits = kernels::as_bits(dest);
     const Array expected{bits.dtype(), {}};
     std::ranges::copy(element_, expected.buffer().host().begin());

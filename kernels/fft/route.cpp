@@ -12,28 +12,28 @@ using backend::FftKind;
 using backend::FftStrides;
 
 /// The transformed axes that are longer than 1, fastest first, and the leading axes that make up the batch.
-struct Axes {
+struct FftAxes {
     std::array<std::size_t, backend::max_fft_axes> transformed{};
     std::size_t rank = 0;
     std::size_t batched = 0;
 };
 
-Axes classify(const Shape& signal, std::size_t axes) {
-    Axes result{.batched = signal.rank() - axes};
+FftAxes classify(const Shape& signal, std::size_t axes) {
+    FftAxes result{.batched = signal.rank() - axes};
     for (std::size_t axis = signal.rank(); axis-- > result.batched;) {
         if (signal[axis] > 1) result.transformed[result.rank++] = axis;
     }
     return result;
 }
 
-FftStrides dense_strides(const Shape& shape, const Axes& axes) {
+FftStrides dense_strides(const Shape& shape, const FftAxes& axes) {
     FftStrides strides{1};
     for (std::size_t i = 0; i != axes.rank; ++i) strides[i + 1] = strides[i] * shape[axes.transformed[i]];
     return strides;
 }
 
 /// The one stride that walks all of the batch's axes, if there is one. It is `otherwise` for a batch of 1.
-std::optional<std::int64_t> batch_stride(const FftOperand& operand, const Axes& axes, std::int64_t otherwise) {
+std::optional<std::int64_t> batch_stride(const FftOperand& operand, const FftAxes& axes, std::int64_t otherwise) {
     Layout batch{Shape{std::span{operand.shape.begin(), axes.batched}},
                  Strides{std::span{operand.strides.begin(), axes.batched}}};
     join_axes({&batch, 1});
@@ -42,7 +42,7 @@ std::optional<std::int64_t> batch_stride(const FftOperand& operand, const Axes& 
 }
 
 /// Empty unless the operand is a padded row-major array at an address that the libraries take.
-std::optional<FftStrides> own_strides(const FftOperand& operand, const Axes& axes, std::size_t complex_bytes) {
+std::optional<FftStrides> own_strides(const FftOperand& operand, const FftAxes& axes, std::size_t complex_bytes) {
     if (operand.alignment < complex_bytes ||
         static_cast<std::size_t>(operand.offset) * operand.dtype.size % complex_bytes != 0) {
         return std::nullopt;
@@ -68,7 +68,7 @@ Reach FftOperand::reach() const {
 std::optional<FftRoute> find_route(const backend::FftLibrary& library, FftKind kind, std::size_t axes,
                                    const FftOperand& src, const FftOperand& dest) {
     const Shape& signal = kind == FftKind::to_real ? dest.shape : src.shape;
-    const Axes used = classify(signal, axes);
+    const FftAxes used = classify(signal, axes);
     FftDescription fft{
         .kind = kind, .double_precision = std::max(src.dtype.size, dest.dtype.size) == 16, .rank = used.rank};
     // A library halves the fastest axis that it is given, which must be the last.

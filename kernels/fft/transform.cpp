@@ -55,8 +55,8 @@ Shape with_extent(const Shape& shape, std::size_t axis, std::int64_t extent) {
 Array real_parts(const Array& dense) {
     Strides strides;
     for (const std::int64_t stride : dense.strides()) strides.push_back(2 * stride);
-    return Access::make<Array>(dense.buffer(), DType{DType::Kind::real, dense.dtype().size / 2},
-                               Layout{dense.shape(), strides});
+    return Access::make<Array>(dense.buffer(), Layout{dense.shape(), strides},
+                               DType{DType::Kind::real, dense.dtype().size / 2});
 }
 
 /// Whether writing `dest` could change elements of `src` other than in place. It may err towards yes.

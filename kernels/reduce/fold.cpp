@@ -7,7 +7,6 @@
 namespace yoke::detail {
 
 using kernels::Checks;
-using kernels::value_type;
 
 namespace {
 

@@ -12,7 +12,7 @@ using kernels::Runs;
 
 namespace {
 
-Fold checked_fold(const Checks& checks, DType dtype, const Shape& shape, const Reduction& reduction) {
+Fold checked_row_fold(const Checks& checks, DType dtype, const Shape& shape, const Reduction& reduction) {
     checks.has_rank("src", shape, 2);
     Fold fold = Fold::of(reduction, dtype, checks);
     if (fold.needs_elements && shape[1] == 0 && shape[0] != 0) {
@@ -28,7 +28,7 @@ void reduce_rows(const CommandQueue& queue, const Array& src, const Array& dest,
     const Checks checks{"reduce_rows", context};
     checks.readable("src", src);
     checks.writable("dest", dest);
-    const Fold fold = checked_fold(checks, src.dtype(), src.shape(), reduction);
+    const Fold fold = checked_row_fold(checks, src.dtype(), src.shape(), reduction);
     checks.matches("dest", dest, fold.total, {src.shape()[0]});
     kernels::write_apart(queue, dest, {&src, 1}, [&](const Array& totals) {
         totals_call(context, Runs::rows_of(kernels::aligned(queue, src)), fold, totals)->run(queue);
@@ -37,7 +37,7 @@ void reduce_rows(const CommandQueue& queue, const Array& src, const Array& dest,
 
 ReduceRows::ReduceRows(const CommandQueue& queue, DType dtype, const Shape& shape, Reduction reduction)
     : Operation{queue}, reduction_{std::move(reduction)} {
-    const Fold fold = checked_fold({"reduce_rows", queue.context()}, dtype, shape, reduction_);
+    const Fold fold = checked_row_fold({"reduce_rows", queue.context()}, dtype, shape, reduction_);
     add_slot("src", dtype, shape);
     add_slot("dest", fold.total, {shape[0]});
 }

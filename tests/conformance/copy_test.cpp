@@ -72,7 +72,9 @@ struct Copying : OnDevice {
             if (array.memory() == Memory::pinned) return own ? Place::pinned : Place::pageable;
             return own ? Place::device : Place::foreign;
         };
-        const yoke::detail::Region region = yoke::detail::region_of(src, dest);
+        const yoke::detail::Region region =
+            yoke::detail::region_of({src.shape(), src.strides(), src.offset()},
+                                    {dest.shape(), dest.strides(), dest.offset()}, src.dtype().size);
         const bool same = src.buffer() == dest.buffer();
         const yoke::detail::CopyRoute route{place(src), place(dest), same, same && may_overlap(region),
                                             info.capabilities.host_memory};

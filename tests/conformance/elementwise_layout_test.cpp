@@ -54,6 +54,27 @@ struct Laying : OnDevice {
                              [&](std::size_t i) { return i % width * column.size() + i / width; }));
     }
 
+    /// `dest` is 3-D, and its operand is stored with the axes in reverse. The statement and a copy each fill it.
+    template <typename T, typename A = T>
+    void check_reversed_axes(std::size_t slabs, std::size_t rows, std::size_t cols, std::int64_t offset = 0) {
+        CAPTURE(sizeof(T), slabs, rows, cols, offset);
+        const auto count = static_cast<std::int64_t>(slabs * rows * cols);
+        HostedView dest{*this, yoke::dtype<T>, Rows{1, count, count}};
+        const HostedView a{*this, yoke::dtype<A>, Rows{1, count, count, offset}};
+        dest.array = yoke::Array{dest.array.buffer(), yoke::dtype<T>, {slabs, rows, cols}};
+        const yoke::Array operand =
+            yoke::Array{a.array.buffer(), yoke::dtype<A>, {cols, rows, slabs}, {.offset = offset}}.permute({2, 1, 0});
+        const auto source = [&](std::size_t i) {
+            return (i % cols * rows + i / cols % rows) * slabs + i / cols / rows;
+        };
+        CHECK(is_right<T, A>(dest, a, operand, source));
+        if constexpr (std::is_same_v<T, A>) {
+            queue.copy(operand, dest.array);
+            for (std::size_t i = 0; i != dest.size(); ++i) dest.expect(i, a.get<T>(source(i)));
+            CHECK(dest.as_expected());
+        }
+    }
+
     void check_rows() {
         if (!config) CHECK(is_right<std::uint8_t>({0, 3, 3}, {0, 3, 3}));
         for (const std::int64_t n : {1, 2, 15, 17, 255, 1023, 1025, 4095, 4096, 4097, 16385, 65537}) {
@@ -82,6 +103,16 @@ TEST_CASE_METHOD(Laying, "statements broadcast rows and columns, and read transp
     check_broadcasts<std::uint32_t>(67, 131);
     check_broadcasts<std::uint32_t>(3, 4099);
     check_broadcasts<std::uint32_t>(4099, 3);
+}
+
+TEST_CASE_METHOD(Laying, "an operand that lies across the rows is read in tiles, whole or ragged", "[elementwise]") {
+    use_work_groups();
+    check_reversed_axes<std::uint32_t>(264, 3, 100);
+    check_reversed_axes<std::uint32_t>(524, 1, 16);
+    check_reversed_axes<std::uint32_t>(64, 5, 132, 1);
+    check_reversed_axes<std::uint32_t>(67, 3, 131);
+    check_reversed_axes<std::uint8_t>(48, 3, 176);
+    check_reversed_axes<std::uint64_t, std::uint16_t>(34, 3, 70);
 }
 
 TEST_CASE_METHOD(Laying, "statements are right on random views of any rank", "[elementwise]") {
@@ -114,6 +145,7 @@ TEST_CASE_METHOD(Laying, "statements stay within small arrays", "[elementwise][s
     CHECK(is_right<std::uint16_t>({3, 131, 133}, {3, 131, 131}));
     check_broadcasts<std::uint32_t>(3, 67);
     check_broadcasts<std::uint32_t>(67, 3);
+    check_reversed_axes<std::uint32_t>(12, 3, 36);
 }
 
 TEST_CASE_METHOD(Laying, "a destination that overlaps an operand gets NumPy's result", "[elementwise]") {

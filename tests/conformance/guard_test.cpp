@@ -14,7 +14,11 @@ struct Guarding {
     static const yoke::Program& shared_program(const yoke::Context& context) {
         static const yoke::Program program = context.compile(R"(
             KERNEL void scale(GLOBAL const float* in, int at, float by, GLOBAL float* out) { out[at] = in[at] * by; }
-            KERNEL void poke(GLOBAL uchar* bytes, int at) { bytes[at] = 0; })");
+            KERNEL void poke(GLOBAL uchar* bytes, int at) { bytes[at] = 0; }
+            KERNEL void cheat(GLOBAL const float* in, GLOBAL float* const out, int at) {
+                out[0] = 1;
+                if (at >= 0) ((GLOBAL float*)in)[at] = 7;
+            })");
         return program;
     }
 
@@ -111,4 +115,24 @@ TEST_CASE_METHOD(Guarding, "a kernel is not blamed for an overrun that went unse
     poke(yoke::adopt_buffer(context, yoke::native_handle(bytes), 7), 7);
     CHECK_FAILS(Error, "kernel poke was not run, as something earlier", poke(bytes, 0));
     CHECK_NOTHROW(poke(bytes, 0));
+}
+
+TEST_CASE_METHOD(Guarding, "guard mode reports a kernel that changes an array which it declares const", "[guard]") {
+    const Floats a{context, {n}};
+    const Floats b{context, {n}};
+    const auto cheat = [&](const Floats& in, const Floats& out, int at) {
+        in.zero(queue);
+        queue.launch(program.kernel("cheat"), {{1}, {1}}, in, out, at);
+    };
+    // A pointer that is itself const may still write.
+    CHECK_NOTHROW(cheat(a, b, -1));
+    CHECK_FAILS(Error, "kernel cheat changed argument 1", cheat(a, b, 0));
+    CHECK_FAILS(Error, "which it declares const", cheat(a, b, n - 1));
+
+    // Memory that is also passed as writable may change.
+    CHECK_NOTHROW(cheat(a, a, 5));
+    CHECK(a.get(queue)(5) == 7);
+
+    const yoke::Recording recording{queue, [&] { cheat(a, b, 3); }};
+    CHECK_FAILS(Error, "kernel cheat changed argument 1", recording.replay(queue));
 }

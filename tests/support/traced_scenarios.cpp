@@ -18,7 +18,7 @@
 namespace {
 
 // The deferred backend has a kernel of this name too.
-constexpr auto source = R"(
+constexpr auto add_source = R"(
 KERNEL void add(GLOBAL int* values, int rounds) {
     uint x = values[0];
     for (int i = 0; i < rounds; ++i) x = (x ^ (x >> 7)) * 1664525u + 1u;
@@ -28,7 +28,7 @@ KERNEL void add(GLOBAL int* values, int rounds) {
 struct Traced {
     yoke::Context context{yoke::default_device()};
     yoke::CommandQueue queue{context, {.name = "main"}};
-    yoke::Kernel kernel = context.compile(source, {.name = "add.kernel"}).kernel("add");
+    yoke::Kernel kernel = context.compile(add_source, {.name = "add.kernel"}).kernel("add");
     yoke::DeviceArray<int> values{context, {1000}};
 
     void launch(const yoke::CommandQueue& on, int rounds = 1) const { on.launch(kernel, {{1}, {1}}, values, rounds); }
@@ -56,7 +56,7 @@ void every_command() {
                                         other.zero(queue);
                                     }};
     recording.replay(queue);
-    static_cast<void>(traced.context.compile(source, {.name = "add.kernel"}));
+    static_cast<void>(traced.context.compile(add_source, {.name = "add.kernel"}));
 
     const yoke::CommandQueue odd{traced.context, {.name = "a \"b\"\\\n\xff"}};
     odd.wait_for(queue.marker());

@@ -54,8 +54,8 @@ Array box_view(const Buffer& buffer, const Box& box, const Box::Layout& layout, 
         room -= part;
     }
     return Access::make<Array>(
-        buffer, dtype<std::byte>,
-        Layout{{box.slices, box.rows, box.width}, {slice_pitch, row_pitch, 1}, to_int64(layout.offset)});
+        buffer, Layout{{box.slices, box.rows, box.width}, {slice_pitch, row_pitch, 1}, to_int64(layout.offset)},
+        dtype<std::byte>);
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ Array words_at(End end, const Buffer& buffer, const Region& region, std::int64_t
         layout.shape.push_back(region.width / word);
         layout.strides.push_back(1);
     }
-    return Access::make<Array>(buffer, DType{DType::Kind::opaque, static_cast<std::size_t>(word)}, layout);
+    return Access::make<Array>(buffer, layout, DType{DType::Kind::opaque, static_cast<std::size_t>(word)});
 }
 
 /// Gives the first array the second's words, or zeros if there is no second.

@@ -28,6 +28,10 @@ void* not_null(void* native, std::string_view what) {
     return native;
 }
 
+Buffer empty_buffer(const Context& context, Memory memory) {
+    return Access::make<Buffer>(std::make_shared<BufferState>(Access::shared(context), 0, memory));
+}
+
 }  // namespace
 
 void* native_handle(const Context& context) {
@@ -80,7 +84,7 @@ Event adopt_event(const Context& context, void* native) {
 }
 
 Buffer adopt_buffer(const Context& context, void* native, std::size_t bytes, std::shared_ptr<void> owner) {
-    if (bytes == 0) return {context, 0};
+    if (bytes == 0) return empty_buffer(context, Memory::device);
     Access::state(context).collect_dead();
     auto memory = adopt(
         context, [&](backend::Interop& interop) { return interop.adopt_buffer(not_null(native, "buffer"), bytes); });
@@ -91,7 +95,7 @@ Buffer adopt_buffer(const Context& context, void* native, std::size_t bytes, std
 }
 
 Buffer register_host_memory(const Context& context, std::span<std::byte> bytes, std::shared_ptr<void> owner) {
-    if (bytes.empty()) return {context, 0, Memory::pinned};
+    if (bytes.empty()) return empty_buffer(context, Memory::pinned);
     Access::state(context).collect_dead();
     const auto pin = [&](backend::Interop& interop) { return interop.register_host_memory(bytes); };
     DriverPtr<backend::Buffer> memory;

@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 // Past these the scan gives up, and the source goes uncached.
 constexpr std::size_t max_files = 4096;
-constexpr std::size_t max_bytes = std::size_t{64} << 20U;
+constexpr std::size_t max_header_bytes = std::size_t{64} << 20U;
 
 constexpr std::size_t none = std::string_view::npos;
 
@@ -143,7 +143,7 @@ private:
         if (!seen_.emplace(path.lexically_normal(), fs::canonical(path, absent)).second) return;
         try {
             if (result_.on_disk.size() == max_files) throw Error{"too many files"};
-            std::string text = read_file(path, max_bytes - bytes_);
+            std::string text = read_file(path, max_header_bytes - bytes_);
             bytes_ += text.size();
             texts_.push_back({with_lines_joined(text), path.parent_path(), true});
             result_.on_disk.push_back({path, std::move(text)});

@@ -12,6 +12,7 @@ Measurements replay(Bench& bench);
 
 Measurements upload(Bench& bench);
 Measurements download(Bench& bench);
+Measurements get_new(Bench& bench);
 Measurements pinned(Bench& bench);
 Measurements zero(Bench& bench);
 
@@ -37,6 +38,9 @@ Measurements percentile5_shapes(Bench& bench);
 Measurements fused(Bench& bench);
 Measurements fill(Bench& bench);
 Measurements fused_shapes(Bench& bench);
+
+Measurements permute(Bench& bench);
+Measurements permute_shapes(Bench& bench);
 
 Measurements fft(Bench& bench);
 Measurements rfi_flagger(Bench& bench);

@@ -3,6 +3,7 @@
 #include "data.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 namespace yoke::tool {
@@ -44,6 +45,26 @@ Measurements rows::upload(Bench& bench) {
 
 Measurements rows::download(Bench& bench) {
     return {pageable(bench, false)};
+}
+
+Measurements rows::get_new(Bench& bench) {
+    const std::size_t bytes = bench.scaled(256 * mebibyte);
+    const Array sent = random_array(dtype<std::uint8_t>, {bytes});
+    const Array device{bench.context(), sent.dtype(), sent.shape()};
+    device.set(bench.queue(), sent);
+    require_right(same_bytes(sent.buffer().host(), device.get(bench.queue()).buffer().host()), "a download");
+
+    BareDriver& bare = bench.bare();
+    const BareMemory bare_device = bench.random_memory(bytes);
+    Measurement result = bench.compare_rates(
+        "256 MiB into a new array", bytes, bench.on_yoke([&] { static_cast<void>(device.get(bench.queue())); }),
+        "copy to new memory", bench.on_bare([&] {
+            const std::unique_ptr<void, decltype(&std::free)> fresh{std::malloc(bytes), std::free};
+            bare.download(bare_device, fresh.get(), bytes);
+            bare.finish();
+        }));
+    result.target = bench.target(2.5);
+    return {result};
 }
 
 Measurements rows::pinned(Bench& bench) {

@@ -126,7 +126,7 @@ bool store_is_writable() {
     }
 }
 
-std::string describe(const Ending& ending, double time_limit) {
+std::string cause_of(const Ending& ending, double time_limit) {
     if (ending.timed_out) return fmt::format("it took longer than the limit of {} s", time_limit);
     if (WIFSIGNALED(ending.status)) return fmt::format("its process died: {}", strsignal(WTERMSIG(ending.status)));
     return fmt::format("its process ended with status {}", WEXITSTATUS(ending.status));
@@ -173,7 +173,7 @@ int run_tune(const TuneOptions& options, const std::vector<std::string>& command
         const bool in_a_candidate = ending.last_step && ending.last_step != Step::done;
         const bool reported = WIFEXITED(ending.status) && WEXITSTATUS(ending.status) != device_lost_status;
         if (!in_a_candidate && reported) return WEXITSTATUS(ending.status);
-        const std::string cause = describe(ending, options.time_limit);
+        const std::string cause = cause_of(ending, options.time_limit);
         const bool ended_here_before = !last_death.empty() && ending.trials == trials;
         fruitless = ending.trials > trials ? 0 : fruitless + 1;
         trials = ending.trials;
