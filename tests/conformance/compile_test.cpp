@@ -11,6 +11,9 @@ TEST_CASE_METHOD(Compiling, "defines and flags reach the compiler") {
                                 {"HALF", 0.5F},
                                 {"x", 1000}},
                     .flags = {"-DA=10 -D B=100"}}) == 1111);
+    // The prelude has parameters of these names.
+    CHECK(value_of("#ifdef p\n#error\n#endif\n#define VALUE T + value + a\n",
+                   {.flags = {"-DT=20", "-Dvalue", "-Da=300", "-Dp", "-Up"}}) == 321);
     CHECK_FAILS(CompileError, "no-such-flag", context.compile("", {.flags = {"-no-such-flag"}}));
 }
 

@@ -78,6 +78,18 @@ std::vector<std::string> separate_flags(const std::vector<std::string>& given) {
     return flags;
 }
 
+/// A macro from a flag would also apply to the prelude, and could replace a name there. So a plain -D or -U becomes a
+/// line after it. Reserved names and quoted values are for the compiler itself to interpret.
+std::optional<std::string> directive_for(std::string_view flag) {
+    if (!flag.starts_with("-D") && !flag.starts_with("-U")) return std::nullopt;
+    const std::size_t equals = std::min(flag.find('='), flag.size());
+    const std::string_view name = flag.substr(2, equals - 2);
+    if (!is_macro_name(name) || name.starts_with('_') || flag.find_first_of("\"'\\") != std::string_view::npos)
+        return std::nullopt;
+    if (flag.starts_with("-U")) return fmt::format("#undef {}\n", name);
+    return fmt::format("#define {} {}\n", name, equals == flag.size() ? "1" : flag.substr(equals + 1));
+}
+
 }  // namespace
 
 std::string without_byte_order_mark(std::string text) {
@@ -97,13 +109,17 @@ CompileRequest::CompileRequest(std::string_view text, const CompileOptions& opti
                     {"yoke/device/rank.h", std::string{embedded::rank_h}},
                     {"yoke/device/reduce.h", std::string{embedded::reduce_h}},
                     {"yoke/device/transpose.h", std::string{embedded::transpose_h}}});
+    std::string directives;
     for (std::string& flag : separate_flags(options.flags)) {
         if (flag.size() > 2 && flag.starts_with("-I")) {
             folders.push_back(flag.substr(2));
+        } else if (const auto line = options.language == Language::portable ? directive_for(flag) : std::nullopt) {
+            directives += *line;
         } else {
             source.flags.push_back(std::move(flag));
         }
     }
+    source.defines.insert(0, directives);
 }
 
 }  // namespace yoke::detail
