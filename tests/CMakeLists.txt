@@ -13,7 +13,7 @@ target_link_libraries(yoke_test_support PUBLIC yoke::yoke Catch2::Catch2 Threads
 include(Snippets.cmake)
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 yoke_extract_snippets(${CMAKE_CURRENT_BINARY_DIR}/manual PAGES ${pages}
-                      USERS conformance/manual_test.cpp mpi/mpi_test.cpp support/readme.cpp)
+                      USERS conformance/manual_test.cpp conformance/problem_file_test.cpp mpi/mpi_test.cpp support/readme.cpp)
 target_include_directories(yoke_test_support PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/manual)
 add_executable(yoke_readme support/readme.cpp)
 target_link_libraries(yoke_readme PRIVATE yoke_test_support)

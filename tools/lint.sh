@@ -21,5 +21,5 @@ tidy() {
 # Most of clang-tidy's time goes on the standard headers, so it reads the sources in batches.
 tidy ON
 # A batch hides a missing include, so the library's files are also parsed one by one.
-tidy OFF -checks='-*,clang-diagnostic-*,readability-duplicate-include' '/(backends|core|kernels|mpi)/\w+(/\w+)?\.cpp$'
+tidy OFF -checks='-*,clang-diagnostic-*,readability-duplicate-include' "^$root/(backends|core|kernels|mpi)/"
 echo "clang-format and clang-tidy found nothing."

@@ -72,3 +72,16 @@ TEST_CASE("the manual's search runs", "[manual]") {
 #include "snippets/search_1.inc"
     CHECK(result.best == yoke::Config{{"block", 128}, {"unroll", 1}});
 }
+
+DEVICE_TEST("the manual's flagger runs", "[manual]") {
+    const yoke::HostArray<Complex> host_vis{{200, 3}};
+    std::ranges::generate_n(host_vis.data(), host_vis.size(), [&] { return 10 + static_cast<float>(random.between(0, 99)) / 100; });
+    host_vis(50, 1) = 1000;
+    const yoke::HostArray<std::uint8_t> host_flags{host_vis.shape()};
+    const auto vis = DeviceArray<Complex>::copy_of(queue, host_vis);
+    const auto flags = DeviceArray<std::uint8_t>::full(queue, vis.shape(), 7);
+#include "snippets/rfi-flagger_1.inc"
+    CHECK(host_flags(50, 1) == 1);
+    CHECK(host_flags(150, 1) == 0);
+    CHECK(download(flags) == host_flags.to_vector());
+}

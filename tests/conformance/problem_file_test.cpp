@@ -39,7 +39,10 @@ TEST_CASE_METHOD(WrittenProblem, "a program finds the winner that the command st
     REQUIRE(test::run({test::built("bin/yoke"), "tune", path}).status == 0);
     CHECK(stored({}) == yoke::Config{{"WIDTH", 2}});
 
-    yoke::TuningProblem problem = yoke::ProblemFile{path}.tuning_problem(context);
+#include "snippets/problem-files_1.inc"
+    CHECK(best == yoke::Config{{"WIDTH", 2}});
+
+    yoke::TuningProblem problem = file.tuning_problem(context);
     problem.prepare = [](const yoke::Config&) -> yoke::TuningProblem::Work { throw yoke::Error{"it was tuned again"}; };
     CHECK(yoke::autotune(context, problem) == yoke::Config{{"WIDTH", 2}});
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Uses the working tree through FetchContent and a local git URL, with clang and without CUDA.
+# Uses the working tree through FetchContent and a local git URL, with clang and without CUDA. Then leaves out the rest.
 set -euo pipefail
 source "$(dirname "$0")/scratch.sh"
 
@@ -23,4 +23,14 @@ done
 cmake build --log-level=NOTICE -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=OFF -DYOKE_BUILD_COMMAND=ON
 cmake --build build --parallel "$(nproc)"
 YOKE_BACKEND=opencl "$yoke/bin/yoke" tune --builtin transpose --shape 1x100
-echo "FetchContent works."
+
+rm "$yoke"/lib/libyoke-backend-*.so
+cmake build --log-level=NOTICE -DYOKE_WITH_VULKAN=OFF
+cmake --build build --parallel "$(nproc)"
+YOKE_BACKEND=opencl build/first_kernel
+
+rm "$yoke"/lib/libyoke-backend-*.so
+cmake build --log-level=NOTICE -DYOKE_WITH_OPENCL=OFF
+cmake --build build --parallel "$(nproc)"
+[[ ! -e $yoke/lib/libyoke-backend-opencl.so ]] || fail "the OpenCL backend was built, though it is switched off"
+echo "FetchContent works, and so do builds without Vulkan and without any backend."
