@@ -31,6 +31,7 @@ bool FormulaCall::arguments_fit() const noexcept {
 Config FormulaCall::key() const {
     return {{"inputs", std::min(inputs(), TraversalKernel::many_inputs)},
             {"bytes", kernel_.traversal().element_bytes()},
+            {"crossed", kernel_.traversal().is_crossed()},
             {"huge", kernel_.traversal().is_huge()}};
 }
 
@@ -50,9 +51,11 @@ std::vector<Config> FormulaCall::configs() const {
     add(usual);
     if (device().kind == DeviceKind::cpu) add({1, 32768, 64});
     for (const int group : {128, 256, 512}) {
+        // A larger tile would need more local memory than every device has.
+        if (kernel_.traversal().is_crossed() && group > 256) continue;
         for (const int vectors : {1, 2, 4}) add({group, vectors});
     }
-    add({std::min<std::int64_t>(128, device().limits.work_group_size), 1, 64});
+    add({128, 1, 64});
     return all;
 }
 

@@ -115,6 +115,21 @@ TEST_CASE_METHOD(Laying, "an operand that lies across the rows is read in tiles,
     check_reversed_axes<std::uint64_t, std::uint16_t>(34, 3, 70);
 }
 
+TEST_CASE_METHOD(Laying, "several transposed operands take turns at one tile", "[elementwise][simulated]") {
+    use_work_groups();
+    constexpr std::size_t rows = 68;
+    constexpr std::size_t cols = 76;
+    const HostedView dest{*this, yoke::dtype<std::uint32_t>, Rows{rows, cols, cols}};
+    const HostedView a{*this, yoke::dtype<std::uint32_t>, Rows{cols, rows, rows}};
+    const HostedView b{*this, yoke::dtype<std::uint16_t>, Rows{cols, rows, rows}};
+    assign(dest.array, a.array.permute({1, 0}) - b.array.permute({1, 0}));
+    for (std::size_t i = 0; i != dest.size(); ++i) {
+        const std::size_t source = i % cols * rows + i / cols;
+        dest.expect(i, a.get<std::uint32_t>(source) - b.get<std::uint16_t>(source));
+    }
+    CHECK(dest.as_expected());
+}
+
 TEST_CASE_METHOD(Laying, "statements are right on random views of any rank", "[elementwise]") {
     if (GENERATE(false, true)) use_work_groups();
     // Each pair of views may need a kernel of its own, which takes a CPU a second to compile.

@@ -164,6 +164,10 @@ Spacing Traversal::choose_spacing(const Strand& strand) const {
     return strand.element_bytes < 4 && bytes >= 8 && long_rows ? Spacing::shifted : Spacing::adjacent;
 }
 
+std::int64_t Traversal::tile_width() const noexcept {
+    return knob("WIDTH", element_bytes_ < 4 ? 8 : 16);
+}
+
 Itinerary Traversal::in_words() const {
     // In a long row, whole sub-groups start on a cache line, since a write to part of a sector is slow.
     const std::int64_t line = line_bytes / strands_.front().element_bytes;
@@ -172,8 +176,8 @@ Itinerary Traversal::in_words() const {
     const bool ragged = !rows_start_together(strands_.front(), {}, boundary);
     Cuts cuts{pack_, ragged ? boundary : 1, depth_};
     if (crossed_) {
-        cuts.tile_width = std::max<std::int64_t>(knob("WIDTH", 8), knob("ELEMENTS", 32) / pack_);
-        cuts.tile_height = divisor_near(extents_[1] / depth_, knob("HEIGHT", 128) / depth_);
+        cuts.tile_width = tile_width();
+        cuts.tile_height = divisor_near(extents_[1] / depth_, knob("HEIGHT", 32));
     }
     return lay_out(cuts);
 }

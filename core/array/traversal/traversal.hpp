@@ -53,6 +53,10 @@ public:
     /// If an array is `turned`, a work-item takes a pack from each of this many rows. Otherwise it is 1.
     [[nodiscard]] std::int64_t depth() const noexcept { return depth_; }
 
+    /// Whether some array runs across the rows. Then the packs are visited in tiles, this many packs wide.
+    [[nodiscard]] bool is_crossed() const noexcept { return crossed_; }
+    [[nodiscard]] std::int64_t tile_width() const noexcept;
+
     [[nodiscard]] Spacing spacing(std::size_t array) const { return strands_[array].spacing; }
 
     [[nodiscard]] std::size_t itinerary_words() const noexcept {

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace yoke::detail {
 namespace {
@@ -26,7 +27,10 @@ TraversalConfig TraversalKernel::usual_config(const DeviceInfo& device, std::siz
     if (device.kind == DeviceKind::cpu) return {1, 4096, index_bits};
     if (const char* g = std::getenv("GROUP"))
         return {std::atol(g), std::atol(std::getenv("VECTORS")), index_bits};  // KNOB
-    return {std::min<std::int64_t>(128, device.limits.work_group_size), inputs < many_inputs ? 2 : 1, index_bits};
+    // A power of two, so that it divides into the rows of a tile.
+    const auto limit = std::bit_floor(static_cast<std::uint64_t>(device.limits.work_group_size));
+    const std::int64_t group = std::min<std::int64_t>(traversal_.is_crossed() ? 256 : 128, to_int64(limit));
+    return {group, inputs < many_inputs && !traversal_.is_crossed() ? 2 : 1, index_bits};
 }
 
 std::string TraversalKernel::variant() const {
@@ -92,6 +96,7 @@ Kernel TraversalKernel::compile(const Context& context, const TraversalConfig& c
                           {"PACK", pack},
                           {"PACKS", in_words ? packs_each(config) : 1},
                           {"DEPTH", depth},
+                          {"TILE_WIDTH", depth > 1 ? std::min(traversal_.tile_width(), config.group) : 1},
                           {"MARGIN", shifted ? 4 : 0}};
     const std::string text = std::string{body.functions}.append(source());
     return context.compile(text, {.name = body.kernel_name + ".kernel", .defines = defines}).kernel(body.kernel_name);
