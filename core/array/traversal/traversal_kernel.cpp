@@ -34,7 +34,7 @@ TraversalConfig TraversalKernel::usual_config(const DeviceInfo& device, std::siz
 }
 
 std::string TraversalKernel::variant() const {
-    std::string text;
+    std::string text{traversal_.is_crossed() ? "x" : "-"};
     for (const std::int64_t number : {to_int64(traversal_.rank()), traversal_.pack(), traversal_.depth()})
         text += static_cast<char>('a' + number);
     for (std::size_t i = 0; i != arrays_.size(); ++i)
