@@ -42,6 +42,9 @@ add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion $<$<BOOL:${YOKE
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 gives this warning for correct code inside std::string (GCC bug 105329).
     add_compile_options(-Wno-restrict)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
+    # GCC 13 cannot be told that Device::info outlives its handle.
+    add_compile_options(-Wno-dangling-reference)
 endif()
 if(YOKE_BATCH_SOURCES)
     set(CMAKE_UNITY_BUILD ON)

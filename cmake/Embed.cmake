@@ -18,3 +18,22 @@ constexpr std::string_view @name@ = R"yoke_embedded(@text@)yoke_embedded";
 ]])
     endforeach()
 endfunction()
+
+# yoke_embed_list(TARGET NAME FILE...) also lists the files as yoke::embedded::NAME, in pairs of a file's name and its text.
+function(yoke_embed_list target list)
+    yoke_embed(${target} ${ARGN})
+    foreach(file IN LISTS ARGN)
+        cmake_path(GET file FILENAME name)
+        string(MAKE_C_IDENTIFIER ${name} text)
+        string(APPEND includes "#include \"embedded/${text}.hpp\"\n")
+        string(APPEND pairs "std::pair{\"${name}\", ${text}},\n")
+    endforeach()
+    file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${target}_generated/embedded/${list}.hpp @ONLY CONTENT [[
+#pragma once
+@includes@#include <array>
+#include <utility>
+namespace yoke::embedded {
+constexpr std::array @list@{@pairs@};
+}
+]])
+endfunction()

@@ -24,6 +24,10 @@ function(yoke_add_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
     add_library(${target} OBJECT ${sources})
     target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+        # GCC would clear each layout with `rep stos`, whose start-up is a fifth of a small copy's time on the host.
+        target_compile_options(${target} PRIVATE -mstringop-strategy=libcall)
+    endif()
     target_link_libraries(${target} PRIVATE fmt::fmt ${layer_LIBRARIES})
     set_property(GLOBAL APPEND PROPERTY YOKE_LAYERS ${target})
 

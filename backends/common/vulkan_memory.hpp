@@ -15,7 +15,7 @@ namespace yoke::vulkan {
 /// Who will import the memory. Only the same device under the same driver can: a card may have two Vulkan drivers.
 struct Importer {
     backend::Uuid device{};
-    std::optional<backend::Uuid> driver{};  ///< Empty for CUDA, which has no such UUID, and is NVIDIA's own driver.
+    std::optional<backend::Uuid> driver{};  ///< Empty for NVIDIA's own, which Vulkan names in another way.
 
     auto operator<=>(const Importer&) const = default;
 };

@@ -69,7 +69,8 @@ DeviceInfo Device::describe() const {
                          .textures = true,
                          .shared_memory = concurrent ? SharedMemory::fine : SharedMemory::none,
                          .native_language = Language::cuda,
-                         .sub_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE)},
+                         .sub_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
+                         .atomics64 = true},
         .unusable_reason = toolchain_.problem,
     };
 }

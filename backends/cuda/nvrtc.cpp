@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <mutex>
 #include <optional>
 
 namespace yoke::cuda {
@@ -54,6 +55,8 @@ std::optional<Nvrtc> load(int major) {
 
 const Nvrtc* installed(int major) {
     static auto* const libraries = new std::map<int, std::optional<Nvrtc>>;
+    static std::mutex mutex;
+    const std::scoped_lock lock{mutex};
     if (!libraries->contains(major)) libraries->emplace(major, load(major));
     const std::optional<Nvrtc>& nvrtc = libraries->at(major);
     return nvrtc ? &*nvrtc : nullptr;

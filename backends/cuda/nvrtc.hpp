@@ -36,7 +36,6 @@ struct Toolchain {
     std::string problem;
 };
 
-/// Not thread-safe: it is for enumeration.
 Toolchain find_toolchain(int device_architecture, int driver_version);
 
 }  // namespace yoke::cuda

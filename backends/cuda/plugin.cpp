@@ -2,6 +2,7 @@
 
 #include "cuda/device.hpp"
 #include "cuda/driver.hpp"
+#include "cuda/offline.hpp"
 
 #include <yoke/error.hpp>
 
@@ -26,4 +27,8 @@ backend::Enumeration enumerate() {
 }  // namespace
 }  // namespace yoke::cuda
 
-const yoke::backend::Plugin yoke_plugin{.abi = yoke::backend::abi, .priority = 1, .enumerate = yoke::cuda::enumerate};
+const yoke::backend::Plugin yoke_plugin{.abi = yoke::backend::abi,
+                                        .priority = 1,
+                                        .enumerate = yoke::cuda::enumerate,
+                                        .open_offline_compiler = yoke::cuda::open_offline_compiler,
+                                        .sample_architectures = "sm_90"};

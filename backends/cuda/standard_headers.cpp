@@ -1,5 +1,9 @@
 #include "cuda/standard_headers.hpp"
 
+#include "backend/compiler.hpp"
+#include "embedded/instructions_h.hpp"
+#include "embedded/ptx_instructions_h.hpp"
+
 #include <fmt/core.h>
 
 namespace yoke::cuda {
@@ -95,6 +99,8 @@ backend::Headers make_headers() {
                                           "namespace std {{ using namespace ::cuda::std; }}\n",
                                           name)});
     }
+    headers.insert({backend::instructions_header,
+                    fmt::format("#pragma once\n{}{}", embedded::instructions_h, embedded::ptx_instructions_h)});
     return headers;
 }
 

@@ -132,8 +132,7 @@ std::unique_ptr<Buffer> import_from_vulkan(const Context& context, std::size_t b
     check(status, "importing Vulkan memory");
     descriptor.imported();
 
-    // NVIDIA's driver needs no hand-over, and hangs at the context's end after one that it has not seen undone.
-    if (context.device().is_nvidia())
+    if (context.device().quirks().hangs_after_hand_over)
         return std::make_unique<Buffer>(std::move(memory), allocation.host(), [allocation] {});
 
     // Vulkan runs no command on the memory, so OpenCL holds it from first to last.

@@ -5,23 +5,13 @@
 #include "opencl/program_text.hpp"
 #include "opencl/signatures.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <sstream>
 
 namespace yoke::opencl {
 namespace {
-
-std::string flags_for(const Device& device, const backend::Source& source) {
-    std::string flags;
-    for (const std::string& flag : source.flags) flags += " " + flag;
-    // CUDA rounds them correctly, unless a flag asks for speed.
-    const bool relaxed =
-        flags.find("-cl-fast-relaxed-math") != std::string::npos || flags.find("-cl-unsafe-math") != std::string::npos;
-    if (source.language == Language::portable && device.can_round_division_correctly() && !relaxed) {
-        flags += " -cl-fp32-correctly-rounded-divide-sqrt";
-    }
-    return flags;
-}
 
 std::string binary_of(const cl::Program& program) {
     const auto binaries = query<cl::Program::Binaries>(program, CL_PROGRAM_BINARIES);
@@ -33,9 +23,13 @@ class Builder {
 public:
     Builder(const Context& context, const backend::Source& source)
         : context_{context},
-          name_{source.name},
-          text_{context.device(), source},
-          flags_{flags_for(context.device(), source)} {
+          // Not every driver's log names a flag that it refuses.
+          description_{source.flags.empty()
+                           ? source.name
+                           : fmt::format("{} with the flags {}", source.name, fmt::join(source.flags, " "))},
+          text_{context.device().dialect(), source},
+          flags_{
+              fmt::format("{}", fmt::join(flags_for(source, context.device().can_round_division_correctly()), " "))} {
         for (const std::string& folder : source.include_dirs) folder_flags_ += " -I " + folder;
     }
 
@@ -50,14 +44,10 @@ public:
         cl::Program program{context_.handle(), (before + text_.text()).append(after), false, &status};
         check(status, "creating a program");
         status = program.build(std::vector{context_.device().handle()},
-                               fmt::format("{}{}{}", extra_flag, folder_flags_, flags_).c_str());
-        if (status == CL_INVALID_BUILD_OPTIONS) {
-            throw CompileError{fmt::format("cannot compile {} with the flags{}", name_, flags_), log_of(program)};
-        }
+                               fmt::format("{}{} {}", extra_flag, folder_flags_, flags_).c_str());
         // NVIDIA's driver reports its assembler's errors as an invalid binary.
-        if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY) {
-            throw CompileError{"cannot compile " + name_, log_of(program)};
-        }
+        if (status == CL_INVALID_BUILD_OPTIONS || status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY)
+            throw CompileError{"cannot compile " + description_, log_of(program)};
         check(status, "compiling");
         return program;
     }
@@ -76,7 +66,7 @@ public:
 
 private:
     const Context& context_;
-    std::string name_;
+    std::string description_;
     ProgramText text_;
     std::string flags_;
     std::string folder_flags_;
@@ -134,13 +124,11 @@ backend::Build build_adapting(const Context& context, Builder& builder) {
 std::string compiler_identity(const Device& device) {
     // PoCL names its LLVM only in the platform's version.
     return query<std::string>(device.platform(), CL_PLATFORM_VERSION) +
-           query<std::string>(device.handle(), CL_DEVICE_VERSION) + prelude_for(device);
+           query<std::string>(device.handle(), CL_DEVICE_VERSION) + device.dialect().prelude(true) +
+           standard_headers().at(backend::instructions_header);
 }
 
 backend::Build compile(const Context& context, const backend::Source& source) {
-    if (source.language == Language::cuda)
-        fail<Unsupported>("{} is CUDA C++, which OpenCL cannot compile", source.name);
-    if (!source.instantiate.empty()) fail<Unsupported>("OpenCL C has no templates to instantiate");
     Builder builder{context, source};
     return build_adapting(context, builder);
 }

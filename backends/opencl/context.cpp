@@ -33,7 +33,7 @@ Context::Context(const Device& device, cl_context adopted)
     : device_{device},
       context_{adopted != nullptr ? adopt_context(device, adopted) : open_context(device)},
       service_queue_{open_queue(false)},
-      interop_{context_, device.handle()} {}
+      interop_{context_, device} {}
 
 cl::CommandQueue Context::open_queue(bool profiling) const {
     cl_int status = CL_SUCCESS;
@@ -48,7 +48,7 @@ std::unique_ptr<backend::Buffer> Context::allocate(Memory memory, std::size_t by
 }
 
 std::unique_ptr<backend::CommandQueue> Context::create_queue(bool profiling) {
-    return std::make_unique<CommandQueue>(open_queue(profiling));
+    return std::make_unique<CommandQueue>(open_queue(profiling), device_.quirks());
 }
 
 std::string Context::compiler_identity() const {
@@ -76,8 +76,8 @@ std::unique_ptr<backend::FftLibrary> Context::open_fft_library() {
 }
 
 std::unique_ptr<backend::Image> Context::create_image(const backend::ImageDescription& description) {
-    if (description.options.layered && description.options.normalized_coordinates && device_.is_pocl()) {
-        fail<Unsupported>("PoCL reads the wrong layer of a layered texture with normalized_coordinates");
+    if (description.options.layered && description.options.normalized_coordinates && device_.quirks().misreads_layers) {
+        fail<Unsupported>("this driver reads the wrong layer of a layered texture with normalized_coordinates");
     }
     return std::make_unique<Image>(context_, description);
 }

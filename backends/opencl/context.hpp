@@ -15,6 +15,7 @@ public:
     [[nodiscard]] std::unique_ptr<backend::Buffer> allocate(Memory memory, std::size_t bytes) override;
     [[nodiscard]] std::unique_ptr<backend::CommandQueue> create_queue(bool profiling) override;
     [[nodiscard]] std::string compiler_identity() const override;
+    [[nodiscard]] backend::Headers standard_headers() const override { return opencl::standard_headers(); }
     [[nodiscard]] std::string respell(std::string portable) const override;
     [[nodiscard]] backend::Build compile(const backend::Source& source) override;
     [[nodiscard]] std::unique_ptr<backend::Program> load(const backend::Binary& binary) override;

@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "common/vulkan_memory.hpp"
 #include "opencl/context.hpp"
+#include "opencl/device_dialect.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -22,30 +23,32 @@ std::int64_t to_limit(std::size_t value) {
 
 }  // namespace
 
+std::string setting(const char* variable) {
+    const char* const value = std::getenv(variable);
+    std::string text = trimmed(value != nullptr ? value : "");
+    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return text;
+}
+
 Device::Device(cl::Platform platform, cl::Device device, std::size_t position)
     : platform_{std::move(platform)},
       device_{std::move(device)},
       position_{position},
       extensions_{" " + trimmed(query<std::string>(device_, CL_DEVICE_EXTENSIONS)) + " "},
-      nvidia_{has_extension("cl_nv_device_attribute_query")},
-      shared_memory_{choose_shared_memory()} {}
+      quirks_{quirks_of(platform_, device_)},
+      shared_memory_{choose_shared_memory()},
+      dialect_{dialect_of(*this)} {
+    configure_driver(quirks_);
+}
 
 backend::Shortfalls Device::shortfalls() const noexcept {
-    // NVIDIA's fill reaches four fifths of an H200's rate. It and the rectangular copies cut offsets to 32 bits.
-    return {
-        .slow_to_zero = nvidia_, .largest_buffer = nvidia_ ? INT32_MAX : SIZE_MAX, .searches_working_directory = true};
+    return {.slow_to_zero = quirks_.slow_fill,
+            .largest_buffer = quirks_.narrow_offsets ? INT32_MAX : SIZE_MAX,
+            .searches_working_directory = true};
 }
 
 bool Device::can_round_division_correctly() const {
     return (query<cl_device_fp_config>(device_, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-}
-
-bool Device::has_device_wide_fence() const {
-    // OpenCL 2 requires it. OpenCL 3 made it optional, and added the query.
-    cl_device_atomic_capabilities fences = 0;
-    device_.getInfo(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, &fences);
-    return (fences & CL_DEVICE_ATOMIC_SCOPE_DEVICE) != 0 ||
-           query<std::string>(device_, CL_DEVICE_OPENCL_C_VERSION).starts_with("OpenCL C 2.");
 }
 
 bool Device::has_host_memory() const {
@@ -59,9 +62,7 @@ SharedMemory Device::choose_shared_memory() const {
     if ((svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) == 0) return SharedMemory::none;
 
     // On a discrete GPU fine-grained memory lives on the host, where kernels reach it slowly.
-    const char* variable = std::getenv("YOKE_OPENCL_SVM");
-    std::string wanted = trimmed(variable != nullptr ? variable : "");
-    for (char& letter : wanted) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    const std::string wanted = setting("YOKE_OPENCL_SVM");
     if (!wanted.empty() && wanted != "fine" && wanted != "coarse")
         fail("YOKE_OPENCL_SVM is '{}', not coarse or fine", wanted);
     const bool fine = wanted.empty() ? has_host_memory() : wanted == "fine";
@@ -81,15 +82,13 @@ MappedMemory Device::mapped_memory() const {
 }
 
 vulkan::Importer Device::as_importer() const {
-    return {uuid().value_or(backend::Uuid{}), query<backend::Uuid>(device_, CL_DRIVER_UUID_KHR)};
+    vulkan::Importer importer{uuid().value_or(backend::Uuid{})};
+    if (!quirks_.uuid_differs_from_vulkans) importer.driver = query<backend::Uuid>(device_, CL_DRIVER_UUID_KHR);
+    return importer;
 }
 
 bool Device::has_extension(std::string_view name) const {
     return extensions_.find(fmt::format(" {} ", name)) != std::string::npos;
-}
-
-bool Device::is_pocl() const {
-    return query<std::string>(platform_, CL_PLATFORM_NAME) == "Portable Computing Language";
 }
 
 bool Device::is_cpu() const {
@@ -103,11 +102,9 @@ std::optional<backend::Uuid> Device::uuid() const {
 }
 
 int Device::simd_group_size() const {
-    if (is_nvidia()) return static_cast<int>(query<cl_uint>(device_, CL_DEVICE_WARP_SIZE_NV));
     if (is_cpu()) return 1;
-    if (has_extension("cl_amd_device_attribute_query")) {
-        return static_cast<int>(query<cl_uint>(device_, CL_DEVICE_WAVEFRONT_WIDTH_AMD));
-    }
+    if (dialect_.sub_groups == Dialect::SubGroups::ptx || dialect_.sub_groups == Dialect::SubGroups::amd)
+        return dialect_.sub_group_size;
     // Before OpenCL 3.0 the query fails, and leaves the 1.
     std::size_t multiple = 1;
     device_.getInfo(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, &multiple);
@@ -117,8 +114,7 @@ int Device::simd_group_size() const {
 DeviceLimits Device::limits() const {
     auto local = query<std::vector<std::size_t>>(device_, CL_DEVICE_MAX_WORK_ITEM_SIZES);
     local.resize(3, 1);
-    // OpenCL has no query for the number of work-groups. NVIDIA's hardware has the same limits as under CUDA.
-    const std::int64_t groups_in_y_and_z = is_nvidia() ? 65535 : INT32_MAX;
+    const std::int64_t groups_in_y_and_z = quirks_.short_grid ? 65535 : INT32_MAX;
     const auto size = [this](cl_device_info name) { return to_limit(query<std::size_t>(device_, name)); };
     return {.work_group_size = size(CL_DEVICE_MAX_WORK_GROUP_SIZE),
             .local_size = {to_limit(local[0]), to_limit(local[1]), to_limit(local[2])},
@@ -130,7 +126,8 @@ DeviceLimits Device::limits() const {
                              std::min({size(CL_DEVICE_IMAGE3D_MAX_WIDTH), size(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
                                        size(CL_DEVICE_IMAGE3D_MAX_DEPTH)})},
             .texture_layers = size(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE),
-            .argument_bytes = query<std::size_t>(device_, CL_DEVICE_MAX_PARAMETER_SIZE)};
+            .argument_bytes = query<std::size_t>(device_, CL_DEVICE_MAX_PARAMETER_SIZE),
+            .loop_rounds = quirks_.loop_rounds};
 }
 
 std::string Device::unusable_reason() const {
@@ -163,7 +160,9 @@ DeviceInfo Device::describe() const {
                          .textures = query<cl_bool>(device_, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE,
                          .shared_memory = shared_memory_,
                          .native_language = Language::opencl,
-                         .sub_group_size = nvidia_ ? simd_group_size() : 1},
+                         .sub_group_size = dialect_.sub_group_size,
+                         .atomics64 = has_extension("cl_khr_int64_base_atomics") &&
+                                      has_extension("cl_khr_int64_extended_atomics")},
         .unusable_reason = unusable_reason(),
     };
 }

@@ -3,11 +3,16 @@
 #include "backend/device.hpp"
 #include "common/vulkan_memory.hpp"
 #include "opencl/api.hpp"
+#include "opencl/dialect.hpp"
+#include "opencl/quirks.hpp"
 
 #include <string>
 #include <string_view>
 
 namespace yoke::opencl {
+
+/// An environment variable in lower case, without the spaces around it. Empty if it is unset.
+std::string setting(const char* variable);
 
 class Device final : public backend::Device {
 public:
@@ -23,11 +28,10 @@ public:
     [[nodiscard]] const cl::Device& handle() const noexcept { return device_; }
     [[nodiscard]] const cl::Platform& platform() const noexcept { return platform_; }
     [[nodiscard]] bool has_extension(std::string_view name) const;
-    [[nodiscard]] bool is_nvidia() const noexcept { return nvidia_; }
-    [[nodiscard]] bool is_pocl() const;
+    [[nodiscard]] const Quirks& quirks() const noexcept { return quirks_; }
+    [[nodiscard]] const Dialect& dialect() const noexcept { return dialect_; }
     [[nodiscard]] bool is_cpu() const;
     [[nodiscard]] bool can_round_division_correctly() const;
-    [[nodiscard]] bool has_device_wide_fence() const;
     [[nodiscard]] std::optional<backend::Uuid> uuid() const;
     [[nodiscard]] vulkan::Importer as_importer() const;
     [[nodiscard]] SharedMemory shared_memory() const noexcept { return shared_memory_; }
@@ -46,8 +50,9 @@ private:
     cl::Device device_;
     std::size_t position_;
     std::string extensions_;
-    bool nvidia_;
+    Quirks quirks_;
     SharedMemory shared_memory_;
+    Dialect dialect_;
 };
 
 }  // namespace yoke::opencl

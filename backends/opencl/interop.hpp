@@ -2,13 +2,13 @@
 
 #include "backend/interop.hpp"
 #include "opencl/api.hpp"
+#include "opencl/device.hpp"
 
 namespace yoke::opencl {
 
 class Interop final : public backend::Interop {
 public:
-    Interop(cl::Context context, cl::Device device) noexcept
-        : context_{std::move(context)}, device_{std::move(device)} {}
+    Interop(cl::Context context, const Device& device) noexcept : context_{std::move(context)}, device_{device} {}
 
     [[nodiscard]] std::unique_ptr<backend::CommandQueue> adopt_queue(void* native, bool profiling) override;
     [[nodiscard]] std::unique_ptr<backend::Event> adopt_event(void* native) override;
@@ -17,7 +17,7 @@ public:
 
 private:
     cl::Context context_;
-    cl::Device device_;
+    const Device& device_;
 };
 
 }  // namespace yoke::opencl

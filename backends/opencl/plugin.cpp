@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "opencl/device.hpp"
+#include "opencl/offline.hpp"
 
 namespace yoke::opencl {
 namespace {
@@ -38,4 +39,8 @@ backend::Enumeration enumerate() {
 }  // namespace
 }  // namespace yoke::opencl
 
-const yoke::backend::Plugin yoke_plugin{.abi = yoke::backend::abi, .priority = 0, .enumerate = yoke::opencl::enumerate};
+const yoke::backend::Plugin yoke_plugin{.abi = yoke::backend::abi,
+                                        .priority = 0,
+                                        .enumerate = yoke::opencl::enumerate,
+                                        .open_offline_compiler = yoke::opencl::open_offline_compiler,
+                                        .sample_architectures = "gfx90a gfx1030 pvc dg2"};

@@ -18,8 +18,7 @@ Kernel::Kernel(cl::Kernel kernel, const backend::Signature& signature, const Dev
     limits_.static_local_memory = ask(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong{});
     const auto required = ask(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, std::array<std::int64_t, 3>{});
     if (required[0] != 0) limits_.required_local_size = required;
-    // NVIDIA's driver answers 256 for every kernel, and runs any size for which there are enough registers.
-    limits_.work_group_size_is_exact = !device.is_nvidia();
+    limits_.work_group_size_is_exact = !device.quirks().understates_work_group_size;
 }
 
 void Kernel::set_arguments(std::span<const backend::Value> arguments) {

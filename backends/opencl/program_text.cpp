@@ -1,8 +1,6 @@
 #include "opencl/program_text.hpp"
 
-#include "embedded/prelude_kernel.hpp"
-
-#include <fmt/core.h>
+#include "base/fail.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -14,11 +12,6 @@ constexpr std::size_t none = std::string_view::npos;
 
 }  // namespace
 
-std::string prelude_for(const Device& device) {
-    return fmt::format("#define YOKE_PTX {:d}\n#define YOKE_DEVICE_FENCE {:d}\n{}", device.is_nvidia(),
-                       device.has_device_wide_fence(), embedded::prelude_kernel);
-}
-
 std::string users_name(std::string name) {
     for (const std::string_view prefix : {"_cl_", "yoke_dialect_", "yoke_own_"}) {
         if (name.starts_with(prefix)) return name.erase(0, prefix.size());
@@ -26,11 +19,29 @@ std::string users_name(std::string name) {
     return name;
 }
 
+std::vector<std::string> flags_for(const backend::Source& source, bool can_round_division_correctly) {
+    std::vector<std::string> flags = source.flags;
+    // CUDA rounds them correctly, unless a flag asks for speed.
+    const bool relaxed = std::ranges::any_of(flags, [](const std::string& flag) {
+        return flag == "-cl-fast-relaxed-math" || flag.starts_with("-cl-unsafe-math");
+    });
+    if (source.language == Language::portable && can_round_division_correctly && !relaxed)
+        flags.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
+    return flags;
+}
+
+ProgramText::ProgramText(const Dialect& dialect, const backend::Source& source) : dialect_{dialect}, source_{source} {
+    if (source.language == Language::cuda)
+        fail<Unsupported>("{} is CUDA C++, which OpenCL cannot compile", source.name);
+    if (!source.instantiate.empty()) fail<Unsupported>("OpenCL C has no templates to instantiate");
+}
+
 std::string ProgramText::preamble() const {
     std::string text;
     if (source_.language == Language::portable) {
         text = backend::line_directive(1, "yoke prelude") +
-               fmt::format("#define YOKE_VECTOR_ARGUMENTS {:d}\n", vector_arguments_) + prelude_for(device_);
+               fmt::format("#define YOKE_VECTOR_ARGUMENTS {:d}\n", vector_arguments_) +
+               dialect_.prelude(source_.sub_groups);
         for (const std::string& name : own_functions_)
             text += fmt::format("#undef {0}\n#define {0} yoke_own_{0}\n", name);
     }

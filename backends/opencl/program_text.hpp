@@ -2,23 +2,25 @@
 #pragma once
 
 #include "backend/source.hpp"
-#include "opencl/device.hpp"
+#include "opencl/dialect.hpp"
 
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace yoke::opencl {
-
-/// The portable dialect for this device.
-std::string prelude_for(const Device& device);
 
 /// A kernel's or a parameter's name as the user wrote it. PoCL and the prelude rename some with macros.
 std::string users_name(std::string name);
 
+/// The source's own, and those that the dialect needs.
+std::vector<std::string> flags_for(const backend::Source& source, bool can_round_division_correctly);
+
 class ProgramText {
 public:
-    ProgramText(const Device& device, const backend::Source& source) : device_{device}, source_{source} {}
+    /// Throws Unsupported for a source that is not for OpenCL.
+    ProgramText(const Dialect& dialect, const backend::Source& source);
 
     [[nodiscard]] std::string text() const { return preamble() + source_.text + '\n'; }
 
@@ -32,7 +34,7 @@ public:
 private:
     [[nodiscard]] std::string preamble() const;
 
-    const Device& device_;
+    const Dialect& dialect_;
     const backend::Source& source_;
     bool vector_arguments_ = false;
     std::set<std::string> own_functions_;

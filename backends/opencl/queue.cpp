@@ -143,6 +143,7 @@ void CommandQueue::flush() {
 }
 
 void CommandQueue::finish() {
+    if (quirks_.finish_ignores_flushed) marker()->wait();
     check_work(queue_.finish(), "waiting for a queue");
     check_awaited();
 }

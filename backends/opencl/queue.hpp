@@ -2,6 +2,7 @@
 
 #include "backend/queue.hpp"
 #include "opencl/api.hpp"
+#include "opencl/quirks.hpp"
 
 #include <mutex>
 #include <vector>
@@ -10,7 +11,7 @@ namespace yoke::opencl {
 
 class CommandQueue final : public backend::CommandQueue {
 public:
-    explicit CommandQueue(cl::CommandQueue queue) noexcept : queue_{std::move(queue)} {}
+    CommandQueue(cl::CommandQueue queue, const Quirks& quirks) noexcept : queue_{std::move(queue)}, quirks_{quirks} {}
 
     [[nodiscard]] void* native() const noexcept override { return queue_(); }
     void copy_image(backend::Image& image, backend::Buffer& dense, const backend::ImageCopy& copy) override;
@@ -29,6 +30,7 @@ private:
     void check_awaited();
 
     cl::CommandQueue queue_;
+    const Quirks& quirks_;
     std::mutex mutex_;
     std::vector<cl::Event> awaited_;  // Those that this queue waits for, until they are seen to be complete.
 };

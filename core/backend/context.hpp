@@ -1,9 +1,9 @@
 #pragma once
 
 #include "backend/buffer.hpp"
+#include "backend/compiler.hpp"
 #include "backend/fft.hpp"
 #include "backend/image.hpp"
-#include "backend/interface.hpp"
 #include "backend/interop.hpp"
 #include "backend/program.hpp"
 #include "backend/queue.hpp"
@@ -18,7 +18,7 @@
 
 namespace yoke::backend {
 
-class Context : public Interface {
+class Context : public Compiler {
 public:
     /// `bytes` is not 0, and the device has this kind of memory. Throws OutOfMemory now rather than at first use.
     [[nodiscard]] virtual std::unique_ptr<Buffer> allocate(Memory memory, std::size_t bytes) = 0;
@@ -27,13 +27,6 @@ public:
 
     /// Text that changes whenever `compile` could turn the same source into another binary.
     [[nodiscard]] virtual std::string compiler_identity() const = 0;
-
-    /// Headers that the compiler lacks. They are searched after the user's.
-    [[nodiscard]] virtual Headers standard_headers() const { return {}; }
-
-    /// Rewrites what the compiler would misread in a source or header of the portable dialect. Lines keep their
-    /// numbers.
-    [[nodiscard]] virtual std::string respell(std::string portable) const { return portable; }
 
     [[nodiscard]] virtual Build compile(const Source& source) = 0;
 

@@ -1,6 +1,7 @@
 // The entry into a backend: a module named libyoke-backend-NAME.so that defines `yoke_plugin`.
 #pragma once
 
+#include "backend/compiler.hpp"
 #include "backend/device.hpp"
 
 #include <yoke/api.hpp>
@@ -25,6 +26,9 @@ struct Plugin {
     int priority;       ///< The devices of a backend with a higher one are preferred.
     /// Called at most once. It throws if the driver is absent.
     Enumeration (*enumerate)();
+    /// Null for an architecture that is another backend's. It throws Unsupported if the compiler is not installed.
+    std::unique_ptr<OfflineCompiler> (*open_offline_compiler)(const std::string& architecture) = nullptr;
+    const char* sample_architectures = "";  ///< With spaces between them.
 };
 
 }  // namespace yoke::backend

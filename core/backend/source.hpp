@@ -22,7 +22,8 @@ struct Source {
     std::vector<std::string> flags{};
     std::vector<std::string> instantiate{};
     std::vector<std::string> include_dirs{};  ///< In the order of search. They are absolute, and hold no spaces.
-    bool cacheable = true;                    ///< If false, the compiler must not answer from a cache of its own.
+    bool sub_groups = false;
+    bool cacheable = true;  ///< If false, the compiler must not answer from a cache of its own.
 };
 
 /// The directive after which the compiler reports the next line as `line` of the file `name`.

@@ -25,6 +25,10 @@ constexpr std::int64_t power_of_two_above(std::int64_t value) noexcept {
     return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(value)));
 }
 
+constexpr std::int64_t power_of_two_below(std::int64_t value) noexcept {
+    return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(value)));
+}
+
 /// The part of [begin, end) that is whole units. What lies before and after it are the ragged ends.
 template <std::integral T>
 constexpr std::pair<T, T> aligned_middle(T begin, T end, std::type_identity_t<T> unit) noexcept {

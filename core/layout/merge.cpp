@@ -63,6 +63,8 @@ void join_axes(std::span<Layout> layouts) {
 
 void merge_axes(std::span<Layout> layouts) {
     const Strides& strides = layouts.front().strides;
+    // The commonest case is already merged.
+    if (strides.rank() == 1 && strides[0] > 0 && layouts.front().shape[0] != 1) return;
     AxisOrder order{layouts.front().shape};
     // An axis that only repeats goes outermost, where it does not keep others from joining.
     const auto quickness = [&](std::size_t axis) {

@@ -47,7 +47,10 @@ const std::shared_ptr<DimensionState>& root_pointer(const Dimension& dimension) 
 
 }  // namespace
 
-namespace detail {
+}  // namespace v2
+}  // namespace yoke
+
+namespace yoke::detail {
 
 std::int64_t Needs::least() const noexcept {
     return round_up(minimum, alignment);
@@ -70,7 +73,10 @@ DimensionState& root(const Dimension& dimension) noexcept {
     return *root_pointer(dimension);
 }
 
-}  // namespace detail
+}  // namespace yoke::detail
+
+namespace yoke {
+inline namespace v2 {
 
 Dimension::Dimension(std::int64_t size, const Padding& padding)
     : state_{std::make_shared<DimensionState>(DimensionState{.size = size, .needs = checked_needs(size, padding)})} {}

@@ -8,9 +8,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 
 void check_name(std::string_view what, std::string_view name) {
     constexpr std::size_t max_bytes = 200;
@@ -49,7 +47,10 @@ void OperationState::check_new_slot(std::string_view name) const {
     if (find(name) != nullptr) fail("there is already a slot '{}'; the slots are [{}]", name, join(slot_names(), ", "));
 }
 
-}  // namespace detail
+}  // namespace yoke::detail
+
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 

@@ -122,7 +122,10 @@ void attach_all(const SlotGroup& group, const Buffer& buffer) {
 
 }  // namespace
 
-namespace detail {
+}  // namespace v2
+}  // namespace yoke
+
+namespace yoke::detail {
 
 std::size_t SlotGroup::required_bytes() const {
     std::size_t bytes = 0;
@@ -186,7 +189,10 @@ std::shared_ptr<SlotState> make_slot(std::string path, const Context& context, D
     return slot;
 }
 
-}  // namespace detail
+}  // namespace yoke::detail
+
+namespace yoke {
+inline namespace v2 {
 
 DType Slot::dtype() const noexcept {
     return state_->dtype;

@@ -46,7 +46,10 @@ std::string to_string(TuningTrial::Status status) {
     return std::string{status_names.at(static_cast<std::size_t>(status))};
 }
 
-namespace detail {
+}  // namespace v2
+}  // namespace yoke
+
+namespace yoke::detail {
 
 double median(std::vector<double> values) {
     std::ranges::sort(values);
@@ -164,6 +167,4 @@ void Journal::record_winner(const Config& best, double seconds, const std::funct
     for (const LeftMark& mark : left_marks_) unlink(mark.file.c_str());
 }
 
-}  // namespace detail
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

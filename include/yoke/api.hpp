@@ -6,6 +6,13 @@
 
 #define YOKE_API __attribute__((visibility("default")))
 
+// For a function whose result outlives the temporary that it is called on.
+#if __has_cpp_attribute(gnu::no_dangling)
+#define YOKE_NOT_DANGLING [[gnu::no_dangling]]
+#else
+#define YOKE_NOT_DANGLING
+#endif
+
 namespace yoke {
 inline namespace v2 {
 namespace detail {

@@ -32,6 +32,10 @@ public:
     /// Throws CompileError, InvalidArgument for bad options, or Unsupported for another backend's language.
     [[nodiscard]] Program compile(std::string_view source, const CompileOptions& options = {}) const;
 
+    /// Compiles a file. Its folder comes before the `include_dirs`, and messages name it unless the options have a
+    /// name. Throws as `compile` does, or Error if the file cannot be read.
+    [[nodiscard]] Program compile_file(const std::string& path, const CompileOptions& options = {}) const;
+
     /// Loads a cubin or PTX. Throws InvalidArgument if it is neither, CompileError, or Unsupported on OpenCL.
     [[nodiscard]] Program load(std::span<const std::byte> binary) const;
 

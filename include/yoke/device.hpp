@@ -30,6 +30,8 @@ struct DeviceLimits {
     std::array<std::int64_t, 3> texture_side{};  ///< Texels along each axis of a texture of 1, 2 or 3 dimensions.
     std::int64_t texture_layers = 0;
     std::size_t argument_bytes = 0;  ///< Of all the arguments of one launch, where an array counts as 8.
+    std::int64_t loop_rounds =
+        INT64_MAX;  ///< Of all one work-item's loops. Nothing checks a kernel of yours against it.
 };
 
 /// How a device gives `Memory::shared`: as coarse-grained SVM, or as fine-grained SVM or CUDA's managed memory.
@@ -55,7 +57,8 @@ struct DeviceCapabilities {
     bool textures = false;
     SharedMemory shared_memory = SharedMemory::none;
     Language native_language = Language::portable;  ///< What it compiles besides the portable dialect.
-    int sub_group_size = 1;                         ///< The portable dialect's `SUB_GROUP_SIZE`.
+    int sub_group_size = 1;  ///< `SUB_GROUP_SIZE` in a kernel compiled with `CompileOptions::sub_groups`.
+    bool atomics64 = false;  ///< Kernels can use `atomic_add_64` and its family.
 };
 
 /// The facts about a device that never change.
@@ -81,7 +84,8 @@ struct DeviceInfo {
 /// One device as one backend sees it. A card that both backends drive is two devices with one identity.
 class YOKE_API Device {
 public:
-    [[nodiscard]] const DeviceInfo& info() const noexcept;
+    /// It lasts until the process ends, whatever becomes of this handle.
+    YOKE_NOT_DANGLING [[nodiscard]] const DeviceInfo& info() const noexcept;
 
     /// Bytes that are free now. Where the driver cannot tell, the total less what this process holds through Yoke.
     [[nodiscard]] std::size_t free_memory() const;

@@ -51,6 +51,7 @@ struct CompileOptions {
     std::vector<std::string> include_dirs{};        ///< The working directory is searched only if it is listed.
     std::map<std::string, std::string> includes{};  ///< Headers held in memory, by name. They come before the folders.
     std::vector<std::string> instantiate{};         ///< CUDA C++ kernel templates to compile, such as "scale<float>".
+    bool sub_groups = false;  ///< Makes `SUB_GROUP_SIZE` the device's `sub_group_size`, where it would be 1.
 };
 
 /// What a kernel asks of the device, as compiled.
@@ -77,6 +78,9 @@ class YOKE_API Program {
 public:
     /// Throws InvalidArgument, which lists the kernels there are.
     [[nodiscard]] Kernel kernel(std::string_view name) const;
+
+    /// What `kernel` takes, in alphabetical order. An overloaded kernel has its mangled name.
+    [[nodiscard]] std::vector<std::string> kernel_names() const;
 
     /// The memory of a `__constant__` or `__device__` variable, to copy to and from.
     /// Throws InvalidArgument, or Unsupported without `DeviceCapabilities::symbols`.

@@ -24,6 +24,7 @@
 #include <yoke/masked_sum.hpp>
 #include <yoke/memory.hpp>
 #include <yoke/npy.hpp>
+#include <yoke/offline.hpp>
 #include <yoke/operation.hpp>
 #include <yoke/percentile.hpp>
 #include <yoke/problem_file.hpp>

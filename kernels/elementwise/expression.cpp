@@ -115,18 +115,6 @@ Expression cast(const Expression& operand, DType dtype) {
     return make(dtype, operand.shape(), Node::of(operand).terms + 1, Node::Cast{operand});
 }
 
-std::string_view detail::name_of(Operator op) {
-    constexpr std::array names{"add", "subtract", "multiply", "divide", "pow", "min",
-                               "max", "negate",   "conj",     "abs",    "sqrt"};
-    return names.at(static_cast<std::size_t>(op));
-}
-
-Expression detail::convert(const Expression& operand, DType type) {
-    if (const Number* const value = weak_value(operand)) return convert_number(operand, *value, type);
-    if (operand.dtype() == type) return operand;
-    return make(type, operand.shape(), Node::of(operand).terms, Node::Cast{operand});
-}
-
 Expression detail::combine(Operator op, const Expression& operand) {
     const DType type = type_for(op, operand.dtype());
     return make(op == Operator::abs ? detail::real_type(type) : type, operand.shape(), Node::of(operand).terms + 1,
@@ -145,3 +133,19 @@ Expression detail::combine(Operator op, const Expression& left, const Expression
 
 }  // namespace v2
 }  // namespace yoke
+
+namespace yoke::detail {
+
+std::string_view name_of(Operator op) {
+    constexpr std::array names{"add", "subtract", "multiply", "divide", "pow", "min",
+                               "max", "negate",   "conj",     "abs",    "sqrt"};
+    return names.at(static_cast<std::size_t>(op));
+}
+
+Expression convert(const Expression& operand, DType type) {
+    if (const Number* const value = weak_value(operand)) return convert_number(operand, *value, type);
+    if (operand.dtype() == type) return operand;
+    return make(type, operand.shape(), Node::of(operand).terms, Node::Cast{operand});
+}
+
+}  // namespace yoke::detail

@@ -39,17 +39,17 @@ std::string FormulaCall::specialisation() const {
     return formula_.signature() + kernel_.variant();
 }
 
-std::vector<Config> FormulaCall::configs() const {
-    const TraversalConfig usual = kernel_.usual_config(device(), inputs());
+std::vector<Config> FormulaCall::configs(std::int64_t largest_group) const {
+    const TraversalConfig usual = kernel_.usual_config(device(), largest_group, inputs());
     std::vector<Config> all;
     const auto add = [&](const TraversalConfig& config) {
-        if (config.group > device().limits.work_group_size) return;
+        if (config.group > largest_group) return;
         add_new(all, {{"GROUP", config.group},
                       {"VECTORS", config.vectors},
                       {"INDEX_BITS", std::max(config.index_bits, usual.index_bits)}});
     };
     add(usual);
-    if (device().kind == DeviceKind::cpu) add({1, 32768, 64});
+    if (on_cpu()) add({1, 32768, 64});
     for (const int group : {128, 256, 512}) {
         // A larger tile would need more local memory than every device has.
         if (kernel_.traversal().is_crossed() && group > 256) continue;

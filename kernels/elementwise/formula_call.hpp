@@ -18,7 +18,7 @@ public:
 private:
     [[nodiscard]] Config key() const override;
     [[nodiscard]] std::string specialisation() const override;
-    [[nodiscard]] std::vector<Config> configs() const override;
+    [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override;
     [[nodiscard]] Kernel build(const Config& config) const override;
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override;
 

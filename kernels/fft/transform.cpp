@@ -133,7 +133,8 @@ void to_real_as_complex(const FftTransform& fft, const Array& src, const Array& 
     const std::size_t last = src.rank() - 1;
     const Array whole{context, src.dtype(), dest.shape()};
     fft.queue.copy(src, slice(whole, last, 0, src.shape()[last]));
-    fft.queue.launch(fold, cover({whole.size()}, {128}), whole.buffer(), dest.shape()[last], whole.size());
+    const std::int64_t group = std::min<std::int64_t>(128, fold.info().max_work_group_size);
+    fft.queue.launch(fold, cover({whole.size()}, {group}), whole.buffer(), dest.shape()[last], whole.size());
     FftTransform{fft.queue, FftKind::inverse, fft.axes, fft.scratch}.enqueue(whole, whole);
     fft.queue.copy(real_parts(whole), dest);
 }

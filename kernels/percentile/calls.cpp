@@ -7,6 +7,7 @@
 #include "embedded/summary_select_kernel.hpp"
 #include "embedded/summary_sort_kernel.hpp"
 #include "embedded/summary_spread_kernel.hpp"
+#include "runtime/program/own_kernels.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -37,14 +38,17 @@ protected:
     [[nodiscard]] std::int64_t rows() const { return src_.shape()[0]; }
     [[nodiscard]] std::int64_t cols() const { return src_.shape()[1]; }
     [[nodiscard]] DType result() const { return dest_.dtype(); }
-    [[nodiscard]] bool on_cpu() const { return device().kind == DeviceKind::cpu; }
-    [[nodiscard]] std::int64_t max_items() const { return max_held_bytes / key_bytes(result()); }
+    [[nodiscard]] std::int64_t sub_group_size() const { return device().capabilities.sub_group_size; }
+    [[nodiscard]] std::int64_t max_items() const {
+        return max_held_bytes / key_bytes(result()) / (detail::has_few_registers(device()) ? 2 : 1);
+    }
 
     [[nodiscard]] Kernel compile_summary(const std::string& entry, std::string_view text, const Config& config,
                                          Defines defines) const {
         defines.merge(type_defines(src_.dtype(), result()));
         defines.insert({"CONTIGUOUS", src_.strides()[1] == 1});
-        return compile(entry, std::string{embedded::summary_kernel}.append(text), config, std::move(defines));
+        return compile(entry, std::string{embedded::summary_kernel}.append(text), config, config.get<int>("GROUP"),
+                       std::move(defines));
     }
 
     template <typename... More>
@@ -79,15 +83,14 @@ public:
 private:
     [[nodiscard]] std::int64_t length_class() const override { return power_of_two_above(cols()); }
 
-    [[nodiscard]] std::vector<Config> configs() const override {
+    [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
         std::vector<Config> found;
         for (const std::int64_t items : {32, 16, 8}) {
             const std::int64_t team = std::clamp<std::int64_t>(length_class() / std::min(items, max_items()), 1,
-                                                               device().capabilities.sub_group_size);
+                                                               std::min(sub_group_size(), largest_group));
             for (const std::int64_t group : {128, 256}) {
-                add_new(
-                    found,
-                    {{"GROUP", std::min(group, largest_group())}, {"TEAM", team}, {"ITEMS", length_class() / team}});
+                add_new(found,
+                        {{"GROUP", std::min(group, largest_group)}, {"TEAM", team}, {"ITEMS", length_class() / team}});
             }
         }
         return found;
@@ -123,10 +126,10 @@ private:
         return std::max<std::int64_t>(power_of_two_above(cols()) / 8, 32);
     }
 
-    [[nodiscard]] std::vector<Config> configs() const override {
+    [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
         std::vector<Config> found;
         const auto add = [&](std::int64_t group, std::int64_t items, bool held) {
-            add_new(found, {{"GROUP", std::min(group, largest_group())}, {"ITEMS", items}, {"HELD", held}});
+            add_new(found, {{"GROUP", std::min(group, largest_group)}, {"ITEMS", items}, {"HELD", held}});
         };
         if (on_cpu()) {
             add(1, 4, false);
@@ -137,8 +140,8 @@ private:
         if (length_class() >= 4096) add(length_class() > 16384 ? 512 : 256, 8, false);
         for (const std::int64_t wanted : {max_items(), max_items() / 2}) {
             const std::int64_t group =
-                std::max<std::int64_t>(power_of_two_above(divide_up(length_class(), wanted)), 32);
-            if (cols() <= longest_held && group <= largest_group()) add(group, divide_up(length_class(), group), true);
+                std::max<std::int64_t>({power_of_two_above(divide_up(length_class(), wanted)), 32, sub_group_size()});
+            if (cols() <= longest_held && group <= largest_group) add(group, divide_up(length_class(), group), true);
         }
         for (const std::int64_t group : {256, 512, 1024}) add(group, 8, false);
         return found;
@@ -166,11 +169,11 @@ private:
     [[nodiscard]] std::int64_t length_class() const override { return 0; }
 
     /// GROUPS is how many work-groups each compute unit gets.
-    [[nodiscard]] std::vector<Config> configs() const override {
+    [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
         std::vector<Config> found;
         for (const std::int64_t group : on_cpu() ? std::vector{1, 16} : std::vector{256, 512}) {
             for (const int groups : {16, 4}) {
-                add_new(found, {{"GROUP", std::min(group, largest_group())}, {"ITEMS", 8}, {"GROUPS", groups}});
+                add_new(found, {{"GROUP", std::min(group, largest_group)}, {"ITEMS", 8}, {"GROUPS", groups}});
             }
         }
         return found;
@@ -203,7 +206,9 @@ std::shared_ptr<const BuiltinCall> summary_call(const Context& context, const Ar
     const DeviceInfo& device = context.device().info();
     const std::int64_t cols = src.shape()[1];
     if (cols <= SortCall::longest(device)) return std::make_shared<SortCall>(context, src, dest);
-    if (cols > SelectCall::longest_held && src.shape()[0] < 2 * device.compute_units) {
+    // Each launch of this one makes only one pass over a row.
+    const bool loops_are_short = device.limits.loop_rounds != INT64_MAX;
+    if (cols > SelectCall::longest_held && (src.shape()[0] < 2 * device.compute_units || loops_are_short)) {
         return std::make_shared<SpreadCall>(context, src, dest);
     }
     return std::make_shared<SelectCall>(context, src, dest);

@@ -25,6 +25,7 @@ DType checked_result(const kernels::Checks& checks, DType dtype, const Shape& sh
     if (shape[1] >= col_limit) {
         checks.fail(fmt::format("src has rows of {} elements, and the limit is {}", shape[1], col_limit - 1));
     }
+    checks.can_loop("rows so long", shape[1] / 16);
     if (shape[1] == 0 && shape[0] != 0 && result.kind != DType::Kind::real) {
         checks.fail(fmt::format("src has empty rows, and {} has no NaN to give for them", dtype.name()));
     }

@@ -48,11 +48,11 @@ private:
     }
 
     /// ROUNDS is how often a work-item loads its ITEMS steps, at most, before the runs are cut into segments.
-    [[nodiscard]] std::vector<Config> configs() const override {
+    [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
         std::vector<Config> found;
         const std::int64_t word = pack_ * static_cast<std::int64_t>(fold_.element.size);
         const auto add = [&](std::int64_t group, std::int64_t width, std::int64_t bytes, std::int64_t rounds) {
-            group = std::min(group, largest_group());
+            group = std::min(group, largest_group);
             const std::int64_t loads = std::clamp<std::int64_t>(bytes / word, 1, 16);
             const std::int64_t items = std::min(loads, steps_);
             // Short runs have no steps to share out, so the work-group spreads over more of them.
@@ -63,9 +63,9 @@ private:
                             {"ITEMS", items},
                             {"ROUNDS", rounds}});
         };
-        if (device().kind == DeviceKind::cpu) {
+        if (on_cpu()) {
             for (const std::int64_t columns : {16, 4}) {
-                add_new(found, {{"WIDTH", steps_ <= 32 ? 16 : 1},
+                add_new(found, {{"WIDTH", std::min<std::int64_t>(steps_ <= 32 ? 16 : 1, largest_group)},
                                 {"HEIGHT", 1},
                                 {"COLUMNS", std::min(steps_ <= 32 ? 1 : columns, words_)},
                                 {"ITEMS", 1},
@@ -91,7 +91,8 @@ private:
         defines.insert({{"PACK", pack_},
                         {"WORD", detail::word_type(static_cast<std::size_t>(pack_) * fold_.element.size)},
                         {"WEIGHTED", runs_.weights.has_value()}});
-        return compile("reduce_across", text(), config, std::move(defines));
+        return compile("reduce_across", text(), config, config.get<std::int64_t>("WIDTH") * config.get<int>("HEIGHT"),
+                       std::move(defines));
     }
 
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {

@@ -39,14 +39,14 @@ private:
     [[nodiscard]] std::string specialisation() const override { return fold_.signature(); }
 
     /// ROUNDS is how often a work-item loads its ITEMS words, at most, before the run is cut into segments.
-    [[nodiscard]] std::vector<Config> configs() const override {
+    [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
         std::vector<Config> found;
         const auto add = [&](std::int64_t group, std::int64_t items, std::int64_t words_each, std::int64_t rounds) {
-            group = std::min(group, largest_group());
+            group = std::min(group, largest_group);
             const std::int64_t team = std::clamp<std::int64_t>(words_ / words_each, 1, group);
             add_new(found, {{"GROUP", group}, {"TEAM", team}, {"ITEMS", items}, {"ROUNDS", rounds}});
         };
-        if (device().kind == DeviceKind::cpu) {
+        if (on_cpu()) {
             for (const int items : {4, 2}) add(words_ < 256 ? 64 : 1, items, many_words, 1024);
             // Some CPU drivers vectorise across work-items well enough for a GPU's way to win.
             add(16, 4, 4, 8);
@@ -67,7 +67,7 @@ private:
         defines.insert({{"PACK", pack_},
                         {"WORD", detail::word_type(static_cast<std::size_t>(pack_) * fold_.element.size)},
                         {"ALIGNED", aligned_}});
-        return compile("reduce_along", text(), config, std::move(defines));
+        return compile("reduce_along", text(), config, config.get<int>("GROUP"), std::move(defines));
     }
 
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "rfi_flagger/steps.hpp"
+#include "support/checks.hpp"
 
 #include <array>
 #include <cmath>
@@ -43,6 +44,9 @@ rfi::Extent checked_extent(const Shape& shape) {
 RfiFlagger::RfiFlagger(const CommandQueue& queue, const Shape& shape, const RfiOptions& options) : Sequence{queue} {
     check_options(options);
     const rfi::Extent extent = checked_extent(shape);
+    const kernels::Checks checks{"the flagger", queue.context()};
+    checks.can_loop("so many channels", extent.channels);
+    checks.can_loop("a window so wide", 128 * std::int64_t{options.width} * options.width);
     steps_ = std::make_unique<detail::RfiSteps>(detail::RfiSteps{
         {&add<rfi::Background>("background", extent, options), &add<rfi::Noise>("noise", extent),
          &add<rfi::Threshold>("threshold", extent, options.sigmas), &add<rfi::Unpack>("unpack", extent)}});

@@ -5,6 +5,7 @@
 #include "embedded/noise_kernel.hpp"
 #include "embedded/threshold_kernel.hpp"
 #include "embedded/unpack_kernel.hpp"
+#include "runtime/program/own_kernels.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -19,33 +20,12 @@ constexpr int block_channels = 8;
 constexpr int most_held_channels = 32768;
 
 bool on_cpu(const CommandQueue& queue) {
-    return queue.context().device().info().kind == DeviceKind::cpu;
+    return detail::prefers_long_loops(queue.context().device().info());
 }
 
 /// Channels that kernels can read and write four at a time.
 Dimension in_fours(int channels) {
     return {channels, {.alignment = 4}};
-}
-
-/// A parameter's default, and the others that a GPU tries. A CPU has its own, and nothing to choose.
-struct Knob {
-    const char* name;
-    int on_cpu;
-    int usual;
-    std::vector<int> others;
-};
-
-TuningProblem step_problem(const CommandQueue& queue, const char* name, std::string_view source, Config key,
-                           const std::vector<Knob>& knobs) {
-    TuningProblem made{.name = name, .source = std::string{source}, .key = std::move(key), .default_config = Config{}};
-    const bool cpu = on_cpu(queue);
-    for (const Knob& knob : knobs) {
-        std::vector values{cpu ? knob.on_cpu : knob.usual};
-        made.default_config->set(knob.name, values.front());
-        if (!cpu) std::ranges::remove_copy(knob.others, std::back_inserter(values), knob.usual);
-        made.space.add(knob.name, values);
-    }
-    return made;
 }
 
 /// Leaves each work-item about 40 channels to hold.
@@ -56,10 +36,13 @@ int noise_group(int channels) {
 }  // namespace
 
 Background::Background(const CommandQueue& queue, Extent extent, const RfiOptions& options)
-    : Step{queue, extent,
-           step_problem(queue, "background", embedded::background_kernel,
-                        {{"WIDTH", options.width}, {"INPUT_FLAGS", static_cast<int>(options.input_flags)}},
-                        {{"GROUP", 32, 64, {128}}, {"TILES", 8, 8, {4, 16}}})},
+    : Step{queue,
+           extent,
+           {"background",
+            embedded::background_kernel,
+            {{"WIDTH", options.width}, {"INPUT_FLAGS", static_cast<int>(options.input_flags)}},
+            {"GROUP", 32, 64, {128}},
+            {{"TILES", 8, 8, {4, 16}}}}},
       input_flags_{options.input_flags} {
     add_slot<std::complex<float>>("src", {extent.channels, extent.baselines});
     if (input_flags_ == InputFlags::per_channel) add_slot<std::uint8_t>("input_flags", {extent.channels});
@@ -84,10 +67,12 @@ void Background::launch(const CommandQueue& on, const Kernel& kernel, const Conf
 }
 
 Noise::Noise(const CommandQueue& queue, Extent extent)
-    : Step{queue, extent,
-           step_problem(queue, "noise", embedded::noise_kernel,
-                        {{"HELD", on_cpu(queue) || extent.channels > most_held_channels ? 0 : extent.channels}},
-                        {{"GROUP", 1, noise_group(extent.channels), {256, 512}}})} {
+    : Step{queue,
+           extent,
+           {"noise",
+            embedded::noise_kernel,
+            {{"HELD", on_cpu(queue) || extent.channels > most_held_channels ? 0 : extent.channels}},
+            {"GROUP", 1, noise_group(extent.channels), {256, 512}}}} {
     add_slot<float>("src", {extent.baselines, extent.channels});
     add_slot<float>("dest", {extent.baselines});
 }
@@ -99,9 +84,9 @@ void Noise::launch(const CommandQueue& on, const Kernel& kernel, const Config& c
 }
 
 Threshold::Threshold(const CommandQueue& queue, Extent extent, float sigmas)
-    : Step{queue, extent,
-           step_problem(queue, "threshold", embedded::threshold_kernel, {},
-                        {{"GROUP", 32, 128, {64}}, {"BLOCKS", 16, 16, {8, 28}}})},
+    : Step{queue,
+           extent,
+           {"threshold", embedded::threshold_kernel, {}, {"GROUP", 32, 128, {64}}, {{"BLOCKS", 16, 16, {8, 28}}}}},
       sigmas_{sigmas} {
     const int blocks = divide_up(extent.channels, block_channels);
     const Dimension baselines{extent.baselines};
@@ -121,7 +106,7 @@ void Threshold::launch(const CommandQueue& on, const Kernel& kernel, const Confi
 }
 
 Unpack::Unpack(const CommandQueue& queue, Extent extent)
-    : Step{queue, extent, step_problem(queue, "unpack", embedded::unpack_kernel, {}, {{"GROUP", 32, 128, {256}}})} {
+    : Step{queue, extent, {"unpack", embedded::unpack_kernel, {}, {"GROUP", 32, 128, {256}}}} {
     const Dimension baselines{extent.baselines, {.alignment = 16}};
     add_slot<std::uint8_t>("src", {divide_up(extent.channels, block_channels), baselines});
     add_slot<std::uint8_t>("dest", {extent.channels, baselines});

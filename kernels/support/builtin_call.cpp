@@ -1,6 +1,5 @@
 #include "support/builtin_call.hpp"
 
-#include "base/rounding.hpp"
 #include "runtime/program/own_kernels.hpp"
 #include "support/choices.hpp"
 
@@ -28,18 +27,19 @@ SearchSpace space_of(const std::vector<Config>& configs) {
 
 }  // namespace
 
-std::int64_t BuiltinCall::largest_group() const noexcept {
-    return power_of_two_above(device().limits.work_group_size + 1) / 2;
+bool BuiltinCall::on_cpu() const noexcept {
+    return detail::prefers_long_loops(device());
 }
 
-Kernel BuiltinCall::compile(const std::string& entry, std::string_view text, const Config& config,
+Kernel BuiltinCall::compile(const std::string& entry, std::string_view text, const Config& config, std::int64_t group,
                             Defines defines) const {
     defines.merge(config.defines());
-    return context_.compile(text, {.name = entry + ".kernel", .defines = std::move(defines)}).kernel(entry);
+    return context_.compile(text, {.name = entry + ".kernel", .defines = std::move(defines), .sub_groups = group > 1})
+        .kernel(entry);
 }
 
-TuningProblem BuiltinCall::describe() const {
-    const std::vector<Config> all = configs();
+TuningProblem BuiltinCall::describe(std::int64_t largest_group) const {
+    const std::vector<Config> all = configs(largest_group);
     return {.name = std::string{name_},
             .source = std::string{source_},
             .key = key(),
@@ -47,22 +47,34 @@ TuningProblem BuiltinCall::describe() const {
             .default_config = all.front()};
 }
 
+Kernel BuiltinCall::chosen_kernel(std::shared_ptr<const Choice>& choice) const {
+    return detail::build_to_fit(device().limits, [&](std::int64_t largest_group) {
+        const Choices::Key which{&device(), name_, largest_group, key()};
+        choice = Choices::instance().find(which);
+        if (!choice) {
+            const TuningProblem problem = describe(largest_group);
+            choice = Choices::instance().keep(which, find_tuned(context_, problem).value_or(*problem.default_config));
+        }
+        return detail::own_kernel(context_, choice->text + specialisation(), [&] { return build(choice->config); });
+    });
+}
+
 void BuiltinCall::run(const CommandQueue& queue) const {
-    const Choices::Key which{&device(), name_, key()};
-    std::shared_ptr<const Choice> choice = Choices::instance().find(which);
-    if (!choice) {
-        const TuningProblem problem = describe();
-        choice = Choices::instance().keep(which, find_tuned(context_, problem).value_or(*problem.default_config));
-    }
-    const std::string code = choice->text + specialisation();
-    enqueue(queue, choice->config, detail::own_kernel(context_, code, [&] { return build(choice->config); }));
+    std::shared_ptr<const Choice> choice;
+    const Kernel kernel = chosen_kernel(choice);
+    enqueue(queue, choice->config, kernel);
 }
 
 TuningProblem BuiltinCall::problem(const std::shared_ptr<const BuiltinCall>& call) {
-    TuningProblem problem = call->describe();
-    problem.prepare = [call](const Config& config) {
-        // So that the next call looks for the winner.
-        Choices::instance().forget({&call->device(), call->name_, call->key()});
+    // Only a compiled kernel shows how large a work-group the space may have.
+    std::shared_ptr<const Choice> choice;
+    static_cast<void>(call->chosen_kernel(choice));
+    const Choices::Key which{&call->device(), call->name_, choice->largest_group, call->key()};
+    // So that the next call looks for the winner, here and after each candidate.
+    Choices::instance().forget(which);
+    TuningProblem problem = call->describe(which.largest_group);
+    problem.prepare = [call, which](const Config& config) {
+        Choices::instance().forget(which);
         return
             [call, config, kernel = call->build(config)](CommandQueue& queue) { call->enqueue(queue, config, kernel); };
     };

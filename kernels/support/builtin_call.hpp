@@ -13,6 +13,8 @@
 
 namespace yoke::kernels {
 
+struct Choice;
+
 /// One call of a built-in, on arrays that have been checked.
 class BuiltinCall {
 public:
@@ -33,13 +35,11 @@ protected:
 
     [[nodiscard]] const Context& context() const noexcept { return context_; }
     [[nodiscard]] const DeviceInfo& device() const noexcept { return context_.device().info(); }
+    [[nodiscard]] bool on_cpu() const noexcept;
 
-    /// The largest power of two that the device allows as a work-group's size.
-    [[nodiscard]] std::int64_t largest_group() const noexcept;
-
-    /// The kernel called `entry`, with the configuration's defines and some more.
+    /// The kernel called `entry`, with the configuration's defines and some more. `group` is its work-group's size.
     [[nodiscard]] Kernel compile(const std::string& entry, std::string_view text, const Config& config,
-                                 Defines defines) const;
+                                 std::int64_t group, Defines defines) const;
 
     /// A kernel and the headers that shape its speed, as one static text.
     template <const std::string_view&... Files>
@@ -55,13 +55,16 @@ private:
     /// Whatever the kernel's code depends on besides the key and the configuration.
     [[nodiscard]] virtual std::string specialisation() const { return {}; }
 
-    /// The default first. All have the same parameters.
-    [[nodiscard]] virtual std::vector<Config> configs() const = 0;
+    /// The default first. All have the same parameters, and none has a larger work-group than this power of two.
+    [[nodiscard]] virtual std::vector<Config> configs(std::int64_t largest_group) const = 0;
 
     [[nodiscard]] virtual Kernel build(const Config& config) const = 0;
     virtual void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const = 0;
 
-    [[nodiscard]] TuningProblem describe() const;
+    [[nodiscard]] TuningProblem describe(std::int64_t largest_group) const;
+
+    /// The kernel of the stored configuration, or else of the default. Sets `choice` to which that is.
+    [[nodiscard]] Kernel chosen_kernel(std::shared_ptr<const Choice>& choice) const;
 
     Context context_;
     std::string_view name_;

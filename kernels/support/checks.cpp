@@ -51,6 +51,13 @@ void Checks::computable(std::string_view slot, DType dtype) const {
     }
 }
 
+void Checks::can_loop(std::string_view over, std::int64_t rounds) const {
+    if (const DeviceInfo& device = context_.device().info(); rounds > device.limits.loop_rounds) {
+        throw Unsupported{fmt::format("{}: {} would need more than the {} rounds of loops that {} allows", operation_,
+                                      over, device.limits.loop_rounds, device.name)};
+    }
+}
+
 void Checks::fail(std::string_view message) const {
     throw InvalidArgument{fmt::format("{}: {}", operation_, message)};
 }

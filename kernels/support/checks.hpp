@@ -25,6 +25,9 @@ public:
     /// Throws Unsupported if kernels on this device cannot do arithmetic in the type.
     void computable(std::string_view slot, DType dtype) const;
 
+    /// Throws Unsupported if the device would cut a work-item's loops short before so many rounds.
+    void can_loop(std::string_view over, std::int64_t rounds) const;
+
     [[noreturn]] void fail(std::string_view message) const;
 
 private:

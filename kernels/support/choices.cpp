@@ -8,7 +8,9 @@
 namespace yoke::kernels {
 
 bool Choices::Key::operator<(const Key& other) const {
-    if (const auto order = std::tie(device, name) <=> std::tie(other.device, other.name); std::is_neq(order))
+    if (const auto order =
+            std::tie(device, name, largest_group) <=> std::tie(other.device, other.name, other.largest_group);
+        std::is_neq(order))
         return std::is_lt(order);
     // One built-in's classes have the same names, in the same order.
     const auto value = [](const Config::Entry& entry) -> const Value::Variant& { return entry.second.variant(); };
@@ -30,7 +32,7 @@ std::shared_ptr<const Choice> Choices::find(const Key& key) {
 std::shared_ptr<const Choice> Choices::keep(const Key& key, const Config& config) {
     const std::string text = fmt::format("{} {} {} ", key.name, key.shape_class.to_string(), config.to_string());
     const std::scoped_lock lock{mutex_};
-    return choices_[key] = std::make_shared<const Choice>(Choice{config, text});
+    return choices_[key] = std::make_shared<const Choice>(Choice{config, text, key.largest_group});
 }
 
 void Choices::forget(const Key& key) {

@@ -15,6 +15,7 @@ namespace yoke::kernels {
 struct Choice {
     Config config;
     std::string text;  ///< Names the class of shapes and the configuration.
+    std::int64_t largest_group;
 };
 
 class Choices {
@@ -23,6 +24,7 @@ public:
     struct Key {
         const DeviceInfo* device;
         std::string_view name;
+        std::int64_t largest_group;
         Config shape_class;
 
         bool operator<(const Key& other) const;

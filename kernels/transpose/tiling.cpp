@@ -2,6 +2,7 @@
 
 #include "array/aliasing.hpp"
 #include "base/rounding.hpp"
+#include "runtime/program/own_kernels.hpp"
 
 #include <algorithm>
 
@@ -58,16 +59,18 @@ Config TransposeShape::key() const {
             {"in_place", in_place_}};
 }
 
-bool TransposeShape::is_valid(const Tiling& tiling) const {
+bool TransposeShape::is_valid(const Tiling& tiling, std::int64_t largest_group) const {
     const std::int64_t word = tiling.pack * element_;
     const std::int64_t blocks = tiling.rows / tiling.pack * (tiling.cols / tiling.pack);
     const std::int64_t local_memory = (in_place_ ? 2 : 1) * tiling.cols * (tiling.rows / tiling.pack | 1) * word;
     if (in_place_ && (tiling.rows != tiling.cols || tiling.overlap != 0)) return false;
+    const std::int64_t loads = blocks / tiling.group * tiling.pack;
+    if (detail::has_few_registers(device_) && (loads > 16 || loads * tiling.pack > 64)) return false;
     // Words are spliced as 32- or 64-bit integers.
     const bool can_shift = element_ <= 2 && (word == 4 || word == 8) && tiling.overlap >= tiling.pack;
     return word <= buffer_alignment_ && (!shifted(tiling.pack) || can_shift) && blocks >= tiling.group &&
-           tiling.rows >= 2 * tiling.overlap && blocks / tiling.group * tiling.pack * word <= max_bytes_per_work_item &&
-           tiling.group <= device_.limits.work_group_size &&
+           tiling.rows >= 2 * tiling.overlap && loads * word <= max_bytes_per_work_item &&
+           tiling.group <= largest_group &&
            local_memory <= std::min(max_static_local_memory, static_cast<std::int64_t>(device_.limits.local_memory));
 }
 
@@ -99,25 +102,30 @@ Tiling TransposeShape::in_place_tiling() const {
     return {side, side, pack, 256};
 }
 
-Tiling TransposeShape::default_tiling() const {
-    if (device_.kind == DeviceKind::cpu) return {.rows = 64, .cols = 64};
-    if (std::min(rows_, cols_) <= thin_side && is_valid(thin_tiling())) return thin_tiling();
-    for (const Tiling& tiling :
-         {in_place_ ? in_place_tiling() : wide_tiling(), Tiling{32, 32, 1, 256}, Tiling{16, 16, 1, 64}}) {
-        if (is_valid(tiling)) return tiling;
+Tiling TransposeShape::default_tiling(std::int64_t largest_group) const {
+    if (detail::prefers_long_loops(device_)) return {.rows = 64, .cols = 64};
+    std::vector wanted{in_place_ ? in_place_tiling() : wide_tiling(), Tiling{32, 32, 1, 256},
+                       Tiling{16, 16, 1, std::min<std::int64_t>(64, largest_group)}};
+    if (std::min(rows_, cols_) <= thin_side) wanted.insert(wanted.begin(), thin_tiling());
+    for (Tiling tiling : wanted) {
+        if (is_valid(tiling, largest_group)) return tiling;
+        // Shared among more work-items, the tile takes fewer registers from each.
+        tiling.group *= 2;
+        if (is_valid(tiling, largest_group)) return tiling;
     }
     return {.rows = 16, .cols = 16};
 }
 
-std::vector<Tiling> TransposeShape::tilings() const {
-    std::vector<Tiling> found{default_tiling()};
+std::vector<Tiling> TransposeShape::tilings(std::int64_t largest_group) const {
+    std::vector<Tiling> found{default_tiling(largest_group)};
     const auto add = [&](const Tiling& tiling) {
-        if (std::ranges::count(found, tiling) == 0 && (tiling.group == 1 || is_valid(tiling))) found.push_back(tiling);
+        if (std::ranges::count(found, tiling) == 0 && (tiling.group == 1 || is_valid(tiling, largest_group)))
+            found.push_back(tiling);
     };
     const std::int64_t widest_pack = std::min<std::int64_t>(16 / element_, 8);
     const std::int64_t narrowest_pack = std::max<std::int64_t>(4 / element_, 1);
     const auto overlap_for = [this](std::int64_t pack) { return shifted(pack) ? sector_bytes / element_ : overlap_; };
-    if (device_.kind == DeviceKind::cpu) {
+    if (detail::prefers_long_loops(device_)) {
         for (const std::int64_t side : {16, 32, 128}) add({.rows = side, .cols = side});
         add({.rows = 256, .cols = 16});
         // Some CPU drivers vectorise across work-items well enough for the GPU's kernel to win.

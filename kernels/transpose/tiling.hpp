@@ -33,14 +33,14 @@ public:
     [[nodiscard]] Config key() const;
 
     /// The default first.
-    [[nodiscard]] std::vector<Tiling> tilings() const;
+    [[nodiscard]] std::vector<Tiling> tilings(std::int64_t largest_group) const;
 
     /// Whether some row does not start on a whole word of this many elements.
     [[nodiscard]] bool shifted(std::int64_t pack) const noexcept { return pack > row_alignment_; }
 
 private:
-    [[nodiscard]] bool is_valid(const Tiling& tiling) const;
-    [[nodiscard]] Tiling default_tiling() const;
+    [[nodiscard]] bool is_valid(const Tiling& tiling, std::int64_t largest_group) const;
+    [[nodiscard]] Tiling default_tiling(std::int64_t largest_group) const;
     [[nodiscard]] Tiling in_place_tiling() const;
     [[nodiscard]] Tiling thin_tiling() const;
     [[nodiscard]] Tiling wide_tiling() const;

@@ -38,9 +38,9 @@ public:
 private:
     [[nodiscard]] Config key() const override { return shape_.key(); }
 
-    [[nodiscard]] std::vector<Config> configs() const override {
+    [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
         std::vector<Config> found;
-        for (const Tiling& tiling : shape_.tilings()) found.push_back(tiling.config());
+        for (const Tiling& tiling : shape_.tilings(largest_group)) found.push_back(tiling.config());
         return found;
     }
 
@@ -48,7 +48,7 @@ private:
         const Tiling tiling = Tiling::from(config);
         const std::size_t element = src_.dtype().size;
         return compile("transpose", tiling.group == 1 ? embedded::transpose_cpu_kernel : embedded::transpose_kernel,
-                       config,
+                       config, tiling.group,
                        {{"ELEMENT", detail::word_type(element)},
                         {"WORD", detail::word_type(element * static_cast<std::size_t>(tiling.pack))},
                         {"SHIFTED", shape_.shifted(tiling.pack)},

@@ -9,9 +9,7 @@
 #include <emmintrin.h>
 #endif
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 constexpr std::int64_t task_bytes = std::int64_t{256} << 10;
@@ -90,7 +88,10 @@ Array contiguous_copy(const Array& array) {
     return copy;
 }
 
-}  // namespace detail
+}  // namespace yoke::detail
+
+namespace yoke {
+inline namespace v2 {
 
 void Array::gather(void* dest) const {
     detail::copy_elements(*this, borrow(dest, dtype_, shape()));

@@ -35,14 +35,22 @@ void assign_words(const CommandQueue& queue, std::span<const Array> arrays) {
     const DType word = arrays.front().dtype();
     const bool zeroes = arrays.size() == 1;
     const TraversalKernel traversal{arrays};
-    const TraversalConfig config = traversal.usual_config(context.device().info(), arrays.size() - 1);
-    const std::string key = traversal.variant() + static_cast<char>(word.size) + static_cast<char>(config.index_bits);
-    const Kernel kernel = own_kernel(context, key, [&] {
+    const DeviceInfo& device = context.device().info();
+    TraversalConfig config;
+    const auto compile = [&] {
         const TraversalBody copy{.kernel_name = "copy_strided", .result = "element1"};
         const TraversalBody zero{.kernel_name = "zero_strided",
                                  .result = "zeros.word",
                                  .steps = "const union { uint bits[4]; Element0 word; } zeros = {{0}};"};
         return traversal.compile(context, config, zeroes ? zero : copy);
+    };
+    const Kernel kernel = build_to_fit(device.limits, [&](std::int64_t largest_group) {
+        config = traversal.usual_config(device, largest_group, arrays.size() - 1);
+        std::string key = traversal.variant();
+        for (const std::int64_t number :
+             {to_int64(word.size), config.group - 1, config.vectors, to_int64(config.index_bits)})
+            key += static_cast<char>(number);
+        return own_kernel(context, key, std::cref(compile));
     });
     traversal.launch(queue, kernel, config, {});
 }

@@ -21,6 +21,10 @@ constexpr std::int64_t least_packs_in_ragged_row = 8;
 // Shorter rows must stay with the next ones in the first array, or their writes would cover parts of sectors.
 constexpr std::int64_t least_crossed_row = 16;
 
+// A work-item holds a pack from each row of its stack in registers.
+constexpr std::int64_t max_depth = 4;
+constexpr std::int64_t usual_tile_height = 16;
+
 // The count of packs can be twice that of the elements, and must stay below 2^31.
 constexpr std::size_t least_huge_count = std::size_t{1} << 30U;
 
@@ -29,13 +33,13 @@ void add_divisor(std::vector<std::int64_t>& words, std::int64_t divisor) {
     __extension__ using Wide = unsigned __int128;
     const auto value = static_cast<std::uint64_t>(divisor);
     const std::uint64_t power = std::bit_ceil(value);
-    words.insert(words.end(),
-                 {divisor, static_cast<std::int64_t>((Wide{power - value} << 64U) / value), std::countr_zero(power)});
+    words.push_back(divisor);
+    words.push_back(power == value ? 0 : static_cast<std::int64_t>((Wide{power - value} << 64U) / value));
+    words.push_back(std::countr_zero(power));
 }
 
-std::int64_t knob(const char* name, std::int64_t usual) {
-    const char* text = std::getenv(name);
-    return text ? std::atol(text) : usual;
+bool is_multiple(std::int64_t value, std::int64_t power_of_two) {
+    return (value & (power_of_two - 1)) == 0;
 }
 
 /// A divisor of `count` from half of `wanted` to twice it, or else `count` itself.
@@ -51,8 +55,9 @@ std::int64_t divisor_near(std::int64_t count, std::int64_t wanted) {
 }  // namespace
 
 Traversal::Traversal(std::span<const Array> arrays) {
-    std::vector<Layout> layouts(arrays.size());
-    std::ranges::transform(arrays, layouts.begin(), [](const Array& array) { return Access::layout(array); });
+    std::vector<Layout> layouts;
+    layouts.reserve(arrays.size());
+    for (const Array& array : arrays) layouts.push_back(Access::layout(array));
     merge_axes(layouts);
     const Shape& shape = layouts.front().shape;
     // A lone element is a row too, and needs no kernel of its own.
@@ -64,11 +69,14 @@ Traversal::Traversal(std::span<const Array> arrays) {
     for (std::size_t i = 0; i != arrays.size(); ++i) {
         const Buffer& buffer = arrays[i].buffer();
         const std::size_t size = arrays[i].dtype().size;
-        Strand& strand =
-            strands_.emplace_back(Strand{layouts[i].offset, {1}, {}, to_int64(size), to_int64(buffer.alignment())});
+        Strand& strand = strands_.emplace_back();
+        strand.offset = layouts[i].offset;
+        strand.element_bytes = to_int64(size);
+        strand.alignment = to_int64(buffer.alignment());
+        strand.strides[0] = 1;
         std::ranges::reverse_copy(layouts[i].strides, strand.strides.begin());
         element_bytes_ = std::max(element_bytes_, strand.element_bytes);
-        huge_ = huge_ || buffer.size() / size >= least_huge_count;
+        huge_ = huge_ || buffer.size() >= least_huge_count * size;
     }
     fold_short_rows();
     find_crossing();
@@ -81,7 +89,7 @@ Traversal::Traversal(std::span<const Array> arrays) {
 void Traversal::fold_short_rows() {
     const std::int64_t pack = word_bytes / element_bytes_;
     const auto joins = [&](const Strand& strand) { return strand.strides[1] == strand.strides[0] * extents_[0]; };
-    if (axes_ == 1 || extents_[0] % pack == 0 || extents_[0] >= least_packs_in_ragged_row * pack) return;
+    if (axes_ == 1 || is_multiple(extents_[0], pack) || extents_[0] >= least_packs_in_ragged_row * pack) return;
     if (strands_.front().strides[0] != 1 || !joins(strands_.front())) return;
     const auto drop_second = [](PerAxis& values, std::int64_t neutral) {
         std::shift_left(values.begin() + 1, values.end(), 1);
@@ -121,7 +129,7 @@ std::size_t Traversal::rank() const noexcept {
 bool Traversal::rows_start_together(const Strand& strand, const Strand& other, std::int64_t multiple) const {
     std::int64_t differences = strand.offset - other.offset;
     for (std::size_t axis = 1; axis < axes_; ++axis) differences |= strand.strides[axis] - other.strides[axis];
-    return differences % multiple == 0;
+    return is_multiple(differences, multiple);
 }
 
 std::int64_t Traversal::choose_pack() const {
@@ -129,9 +137,10 @@ std::int64_t Traversal::choose_pack() const {
     if (first.strides[0] != 1) return 1;
     std::int64_t pack = std::min(word_bytes / element_bytes_, first.alignment / first.element_bytes);
     // A single row keeps its pack whatever its length, and so its kernel.
+    if (axes_ == 1) return pack;
     const auto suits = [&] {
-        const bool ragged = extents_[0] % pack != 0 || !rows_start_together(first, {}, pack);
-        return axes_ == 1 || !ragged || extents_[0] >= least_packs_in_ragged_row * pack;
+        const bool ragged = !is_multiple(extents_[0], pack) || !rows_start_together(first, {}, pack);
+        return !ragged || extents_[0] >= least_packs_in_ragged_row * pack;
     };
     while (!suits()) pack /= 2;
     return pack;
@@ -141,14 +150,14 @@ std::int64_t Traversal::choose_pack() const {
 bool Traversal::can_turn(const Strand& strand, std::int64_t depth) const {
     std::int64_t steps = strand.offset | strand.strides[0] | extents_[1];
     for (std::size_t axis = 2; axis < axes_; ++axis) steps |= strand.strides[axis];
-    return depth > 1 && strand.strides[0] != 0 && strand.strides[1] == 1 && !strand.fold_stride && steps % depth == 0 &&
-           strand.alignment >= depth * strand.element_bytes;
+    return depth > 1 && strand.strides[0] != 0 && strand.strides[1] == 1 && !strand.fold_stride &&
+           is_multiple(steps, depth) && strand.alignment >= depth * strand.element_bytes;
 }
 
 std::int64_t Traversal::choose_depth() const {
     // The packs of a stack must lie one above another.
     if (!crossed_ || pack_ == 1 || !rows_start_together(strands_.front(), {}, pack_)) return 1;
-    const std::int64_t depth = std::min<std::int64_t>(word_bytes / element_bytes_, knob("DEPTH", 4));
+    const std::int64_t depth = std::min<std::int64_t>(word_bytes / element_bytes_, max_depth);
     return std::ranges::any_of(strands_, [&](const Strand& strand) { return can_turn(strand, depth); }) ? depth : 1;
 }
 
@@ -165,7 +174,7 @@ Spacing Traversal::choose_spacing(const Strand& strand) const {
 }
 
 std::int64_t Traversal::tile_width() const noexcept {
-    return knob("WIDTH", element_bytes_ < 4 ? 8 : 16);
+    return element_bytes_ < 4 ? 8 : 16;
 }
 
 Itinerary Traversal::in_words() const {
@@ -177,7 +186,7 @@ Itinerary Traversal::in_words() const {
     Cuts cuts{pack_, ragged ? boundary : 1, depth_};
     if (crossed_) {
         cuts.tile_width = tile_width();
-        cuts.tile_height = divisor_near(extents_[1] / depth_, knob("HEIGHT", 32));
+        cuts.tile_height = divisor_near(extents_[1] / depth_, usual_tile_height);
     }
     return lay_out(cuts);
 }
@@ -218,7 +227,8 @@ Itinerary Traversal::lay_out(const Cuts& cuts) const {
         words.push_back(leg.columns);
     }
     for (const Strand& strand : strands_) {
-        words.insert(words.end(), {strand.offset, strand.fold_stride.value_or(0)});
+        words.push_back(strand.offset);
+        words.push_back(strand.fold_stride.value_or(0));
         for (const Leg& leg : used) words.push_back(leg.rows * strand.strides[leg.axis]);
     }
     return itinerary;

@@ -4,11 +4,11 @@
 #include "base/rounding.hpp"
 #include "embedded/store_kernel.hpp"
 #include "embedded/walk_kernel.hpp"
+#include "runtime/program/own_kernels.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 namespace yoke::detail {
 namespace {
@@ -22,19 +22,16 @@ std::string_view TraversalKernel::source() {
     return *text;
 }
 
-TraversalConfig TraversalKernel::usual_config(const DeviceInfo& device, std::size_t inputs) const {
+TraversalConfig TraversalKernel::usual_config(const DeviceInfo& device, std::int64_t largest_group,
+                                              std::size_t inputs) const {
     const int index_bits = traversal_.is_huge() ? 64 : 32;
-    if (device.kind == DeviceKind::cpu) return {1, 4096, index_bits};
-    if (const char* g = std::getenv("GROUP"))
-        return {std::atol(g), std::atol(std::getenv("VECTORS")), index_bits};  // KNOB
-    // A power of two, so that it divides into the rows of a tile.
-    const auto limit = std::bit_floor(static_cast<std::uint64_t>(device.limits.work_group_size));
-    const std::int64_t group = std::min<std::int64_t>(traversal_.is_crossed() ? 256 : 128, to_int64(limit));
+    if (prefers_long_loops(device)) return {1, 4096, index_bits};
+    const std::int64_t group = std::min<std::int64_t>(traversal_.is_crossed() ? 256 : 128, largest_group);
     return {group, inputs < many_inputs && !traversal_.is_crossed() ? 2 : 1, index_bits};
 }
 
 std::string TraversalKernel::variant() const {
-    std::string text{traversal_.is_crossed() ? "x" : "-"};
+    std::string text;
     for (const std::int64_t number : {to_int64(traversal_.rank()), traversal_.pack(), traversal_.depth()})
         text += static_cast<char>('a' + number);
     for (std::size_t i = 0; i != arrays_.size(); ++i)
@@ -98,8 +95,10 @@ Kernel TraversalKernel::compile(const Context& context, const TraversalConfig& c
                           {"DEPTH", depth},
                           {"TILE_WIDTH", depth > 1 ? std::min(traversal_.tile_width(), config.group) : 1},
                           {"MARGIN", shifted ? 4 : 0}};
+    // Left to choose, a compiler may take so wide a sub-group that it spills registers.
     const std::string text = std::string{body.functions}.append(source());
-    return context.compile(text, {.name = body.kernel_name + ".kernel", .defines = defines}).kernel(body.kernel_name);
+    return context.compile(text, {.name = body.kernel_name + ".kernel", .defines = defines, .sub_groups = in_words})
+        .kernel(body.kernel_name);
 }
 
 void TraversalKernel::launch(const CommandQueue& queue, const Kernel& kernel, const TraversalConfig& config,

@@ -40,8 +40,9 @@ public:
 
     [[nodiscard]] const Traversal& traversal() const noexcept { return traversal_; }
 
-    /// A good choice for a body that reads so many arrays.
-    [[nodiscard]] TraversalConfig usual_config(const DeviceInfo& device, std::size_t inputs) const;
+    /// A good choice for a body that reads so many arrays. `largest_group` is a power of two.
+    [[nodiscard]] TraversalConfig usual_config(const DeviceInfo& device, std::int64_t largest_group,
+                                               std::size_t inputs) const;
 
     /// Equal for traversals that compile to the same kernel, given the same dtypes, body and configuration.
     [[nodiscard]] std::string variant() const;

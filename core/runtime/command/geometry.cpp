@@ -27,7 +27,12 @@ Grid cover(const LaunchSize& items, const LaunchSize& local) {
     return {{covered(items.x, local.x), covered(items.y, local.y), covered(items.z, local.z)}, local};
 }
 
-backend::Launch detail::check_geometry(const Grid& grid, const LoadedKernel& kernel, const DeviceLimits& limits) {
+}  // namespace v2
+}  // namespace yoke
+
+namespace yoke::detail {
+
+backend::Launch check_geometry(const Grid& grid, const LoadedKernel& kernel, const DeviceLimits& limits) {
     const std::string& name = kernel.info.name;
     const Triple global = triple(grid.global);
     const Triple local = triple(grid.local);
@@ -67,5 +72,4 @@ backend::Launch detail::check_geometry(const Grid& grid, const LoadedKernel& ker
     return launch;
 }
 
-}  // namespace v2
-}  // namespace yoke
+}  // namespace yoke::detail

@@ -14,9 +14,7 @@
 #include <list>
 #include <mutex>
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 struct Watch {
@@ -121,7 +119,10 @@ void stop_callbacks() noexcept {
     Watcher::instance().stop();
 }
 
-}  // namespace detail
+}  // namespace yoke::detail
+
+namespace yoke {
+inline namespace v2 {
 
 void Event::on_complete(std::function<void(std::exception_ptr)> callback) const {
     detail::require_unforked();

@@ -11,16 +11,6 @@ inline namespace v2 {
 
 using namespace detail;
 
-std::shared_ptr<ContextState> detail::open_context(DeviceState& device, void* native) {
-    require_unforked();
-    const DeviceInfo& info = device.info;
-    if (!info.unusable_reason.empty()) fail<NoDevice>("{} cannot be used: {}", info.name, info.unusable_reason);
-    auto state = std::make_shared<ContextState>(device, native);
-    add_live_context(state);
-    drain_at_exit(device);
-    return state;
-}
-
 Context::Context(const Device& device) : state_{open_context(Access::state(device), nullptr)} {}
 
 Device Context::device() const noexcept {
@@ -42,3 +32,17 @@ CurrentContext::~CurrentContext() {
 
 }  // namespace v2
 }  // namespace yoke
+
+namespace yoke::detail {
+
+std::shared_ptr<ContextState> open_context(DeviceState& device, void* native) {
+    require_unforked();
+    const DeviceInfo& info = device.info;
+    if (!info.unusable_reason.empty()) fail<NoDevice>("{} cannot be used: {}", info.name, info.unusable_reason);
+    auto state = std::make_shared<ContextState>(device, native);
+    add_live_context(state);
+    drain_at_exit(device);
+    return state;
+}
+
+}  // namespace yoke::detail

@@ -23,6 +23,8 @@ ContextSettings read_settings() {
 ContextState::ContextState(DeviceState& device, void* native)
     : device_{device}, settings_{read_settings()}, driver_{own(device.driver->create_context(native))} {
     if (TraceFile* file = TraceFile::instance()) tracks_ = std::make_unique<Tracks>(*file, *driver_, info().name);
+    if (const std::int64_t rounds = info().limits.loop_rounds; rounds != INT64_MAX)
+        log(Level::warn, "{} ends a kernel's loops after {} rounds, with no error", info().name, rounds);
 }
 
 ContextState::~ContextState() {

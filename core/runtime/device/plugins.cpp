@@ -1,6 +1,5 @@
 #include "runtime/device/plugins.hpp"
 
-#include "backend/plugin.hpp"
 #include "base/fail.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
@@ -113,6 +112,18 @@ DeviceState::DeviceState(std::unique_ptr<backend::Device> device, DeviceInfo des
 
 const std::vector<std::string>& backend_names() {
     return registry().names;
+}
+
+std::vector<const backend::Plugin*> loadable_plugins() {
+    std::vector<const backend::Plugin*> plugins;
+    for (const std::string& name : backend_names()) {
+        try {
+            plugins.push_back(&open_plugin(name));
+        } catch (const Error& error) {
+            log(Level::info, "backend {}: {}", name, error.what());
+        }
+    }
+    return plugins;
 }
 
 LoadedBackend& load_backend(const std::string& name) {

@@ -1,7 +1,7 @@
 // Finding and loading backends.
 #pragma once
 
-#include "backend/device.hpp"
+#include "backend/plugin.hpp"
 
 #include <yoke/device.hpp>
 
@@ -36,6 +36,9 @@ struct LoadedBackend {
 
 /// The standard backends, present or not, and any other on the search path. Loads none of them.
 const std::vector<std::string>& backend_names();
+
+/// Starts no driver.
+std::vector<const backend::Plugin*> loadable_plugins();
 
 /// Loads a backend on the first call, so that choosing one does not start the other's driver. It is never unloaded.
 LoadedBackend& load_backend(const std::string& name);

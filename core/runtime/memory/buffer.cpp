@@ -8,9 +8,7 @@
 #include "runtime/memory/guard.hpp"
 #include "runtime/memory/host_memory.hpp"
 
-namespace yoke {
-inline namespace v2 {
-namespace detail {
+namespace yoke::detail {
 namespace {
 
 backend::Location location_of(const BufferState& buffer) {
@@ -125,7 +123,10 @@ Buffer borrowed_buffer(const void* start, std::size_t size, bool writable) {
     return Access::make<Buffer>(std::make_shared<BufferState>(unowned, size, writable));
 }
 
-}  // namespace detail
+}  // namespace yoke::detail
+
+namespace yoke {
+inline namespace v2 {
 
 using namespace detail;
 

@@ -7,10 +7,7 @@
 
 #include <algorithm>
 
-namespace yoke {
-inline namespace v2 {
-
-using namespace detail;
+namespace yoke::detail {
 
 Pools::Pools(ContextState& context)
     : pools_{{{context, Memory::device},
@@ -34,13 +31,18 @@ void Pools::free_all_idle() {
     for (Pool& pool : pools_) pool.trim();
 }
 
+}  // namespace yoke::detail
+
+namespace yoke {
+inline namespace v2 {
+
 PoolUsage Context::pool_usage(Memory memory) const {
-    return Pools::of(*state_, memory).usage();
+    return detail::Pools::of(*state_, memory).usage();
 }
 
 void Context::limit_pool(Memory memory, const PoolLimits& limits) const {
     state_->health().require();
-    Pools::of(*state_, memory).limit(limits);
+    detail::Pools::of(*state_, memory).limit(limits);
 }
 
 }  // namespace v2

@@ -74,6 +74,11 @@ backend::ImageDescription describe(const DeviceInfo& device, const ChannelFormat
 
 }  // namespace
 
+}  // namespace v2
+}  // namespace yoke
+
+namespace yoke::detail {
+
 TextureState::TextureState(std::shared_ptr<ContextState> owner, const backend::ImageDescription& wanted,
                            const Shape& extents)
     : context{std::move(owner)},
@@ -85,6 +90,11 @@ TextureState::TextureState(std::shared_ptr<ContextState> owner, const backend::I
         image->driver = own(context->health().call_driver([&] { return context->driver().create_image(wanted); }));
     });
 }
+
+}  // namespace yoke::detail
+
+namespace yoke {
+inline namespace v2 {
 
 Texture::Texture(const Context& context, const ChannelFormat& format, const Shape& shape, const TextureOptions& options)
     : state_{std::make_shared<TextureState>(Access::shared(context),

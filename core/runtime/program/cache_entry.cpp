@@ -105,7 +105,8 @@ std::string cache_key(const backend::Source& source, std::string_view headers, c
                       std::string_view compiler) {
     Writer writer;
     writer(format, device.backend, device.platform, device.name, device.driver_version, compiler);
-    writer(source.language, source.name, source.defines, source.text, source.flags, source.instantiate, headers);
+    writer(source.language, source.name, source.defines, source.text, source.flags, source.instantiate,
+           source.sub_groups, headers);
     return hash(writer.bytes());
 }
 

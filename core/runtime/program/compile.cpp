@@ -85,14 +85,13 @@ backend::Build compile_apart_from_working_directory(ContextState& context, const
 }
 
 backend::Build compile_with_headers(ContextState& context, const CompileRequest& request, const HeaderScan& scan) {
-    const HeaderFolder folder{request, scan, context.driver()};
+    const HeaderFolder folder{request, scan, context.driver(), scan.finds_any()};
     try {
         backend::Build built = compile_apart_from_working_directory(context, scan, folder);
         built.binary.log = folder.with_users_paths(std::move(built.binary.log));
         return built;
     } catch (const CompileError& error) {
-        const std::string message = error.what();
-        throw CompileError{message.substr(0, message.find(":\n")), folder.with_users_paths(error.log())};
+        throw folder.with_users_paths(error);
     }
 }
 
@@ -121,6 +120,11 @@ backend::Build build(ContextState& context, const CompileRequest& request) {
     return fresh;
 }
 
+Program compile_program(const std::shared_ptr<ContextState>& context, const CompileRequest& request) {
+    context->collect_dead();
+    return make_program(context, context->health().call_driver([&] { return build(*context, request); }));
+}
+
 Kernel find_or_build(const std::shared_ptr<ContextState>& context, KernelMemo& memo, std::string_view key,
                      const std::function<Kernel()>& build) {
     context->health().require();
@@ -138,9 +142,11 @@ Kernel find_or_build(const std::shared_ptr<ContextState>& context, KernelMemo& m
 }  // namespace
 
 Program Context::compile(std::string_view source, const CompileOptions& options) const {
-    const CompileRequest request{source, options};
-    state_->collect_dead();
-    return make_program(state_.pointer(), state_->health().call_driver([&] { return build(*state_, request); }));
+    return compile_program(state_.pointer(), {source, options});
+}
+
+Program Context::compile_file(const std::string& path, const CompileOptions& options) const {
+    return compile_program(state_.pointer(), CompileRequest::for_file(path, options));
 }
 
 Program Context::load(std::span<const std::byte> binary) const {
@@ -153,9 +159,20 @@ Kernel Context::memoize(std::string_view key, const std::function<Kernel()>& bui
     return find_or_build(state_.pointer(), state_->tenant<UsersKernels>(), key, build);
 }
 
-Kernel detail::own_kernel(const Context& context, std::string_view key, const std::function<Kernel()>& build) {
+}  // namespace v2
+}  // namespace yoke
+
+namespace yoke::detail {
+
+Kernel own_kernel(const Context& context, std::string_view key, const std::function<Kernel()>& build) {
     return find_or_build(Access::shared(context), Access::state(context).tenant<OwnKernels>(), key, build);
 }
 
-}  // namespace v2
-}  // namespace yoke
+std::optional<std::int64_t> limit_below_required_group(const Kernel& kernel) noexcept {
+    const backend::KernelLimits& limits = Access::state(kernel).loaded->limits;
+    const auto& required = limits.required_local_size;
+    const bool fits = !required || !limits.work_group_size_is_exact || (*required)[0] <= limits.work_group_size;
+    return fits ? std::nullopt : std::optional{limits.work_group_size};
+}
+
+}  // namespace yoke::detail

@@ -30,11 +30,12 @@ std::string stamp_for(const HeaderScan& scan) {
 
 }  // namespace
 
-HeaderFolder::HeaderFolder(const CompileRequest& request, const HeaderScan& scan, const backend::Context& driver)
-    : request_{request}, scan_{scan}, driver_{driver}, source_{request.source} {
+HeaderFolder::HeaderFolder(const CompileRequest& request, const HeaderScan& scan, const backend::Compiler& compiler,
+                           bool needed)
+    : request_{request}, scan_{scan}, compiler_{compiler}, source_{request.source} {
     source_.cacheable = scan.sure;
     std::string failures;
-    if (scan.finds_any()) {
+    if (needed) {
         const std::string stamp = stamp_for(scan);
         source_.defines += fmt::format("#define YOKE_HEADERS_{}\n", stamp);
         // A container with a read-only root still has the last. OpenCL's flags cannot hold a space.
@@ -107,7 +108,7 @@ void HeaderFolder::lay_out() {
     }
     source_.include_dirs.push_back(root_ / "standard");
     aliases_.emplace_back(root_ / "standard/", "");
-    for (const auto& [name, text] : driver_.standard_headers()) write(root_ / "standard" / name, text);
+    for (const auto& [name, text] : compiler_.standard_headers()) write(root_ / "standard" / name, text);
     // Programs rely on this one exception to the rule that the working directory is not searched.
     if (scan_.macro_names_header) add_folder("/proc/self/cwd", "");
 }
@@ -121,7 +122,7 @@ void HeaderFolder::write(const fs::path& path, const std::string& text) const {
 
 std::string HeaderFolder::respelled(std::string text) const {
     text = without_byte_order_mark(std::move(text));
-    return source_.language == Language::portable ? driver_.respell(std::move(text)) : text;
+    return source_.language == Language::portable ? compiler_.respell(std::move(text)) : text;
 }
 
 /// No order of search leads from an absolute name to a copy, so the name itself must change.
@@ -137,6 +138,11 @@ std::string HeaderFolder::redirected(std::string text) const {
 std::string HeaderFolder::with_users_paths(std::string log) const {
     for (const auto& [here, known_as] : aliases_) log = replace_all(log, here, known_as);
     return log;
+}
+
+CompileError HeaderFolder::with_users_paths(const CompileError& error) const {
+    const std::string message = error.what();
+    return {message.substr(0, message.find(":\n")), with_users_paths(error.log())};
 }
 
 void HeaderFolder::remove() noexcept {

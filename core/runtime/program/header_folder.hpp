@@ -4,9 +4,11 @@
 // length of a compile they are files, in a private folder.
 #pragma once
 
-#include "backend/context.hpp"
+#include "backend/compiler.hpp"
 #include "runtime/program/header_scan.hpp"
 #include "runtime/program/source.hpp"
+
+#include <yoke/error.hpp>
 
 #include <filesystem>
 #include <string>
@@ -17,8 +19,8 @@ namespace yoke::detail {
 
 class HeaderFolder {
 public:
-    /// Writes nothing if the source includes nothing. Throws Error if there is no temporary folder to write in.
-    HeaderFolder(const CompileRequest& request, const HeaderScan& scan, const backend::Context& driver);
+    /// Writes nothing unless it is `needed`. Throws Error if there is no temporary folder to write in.
+    HeaderFolder(const CompileRequest& request, const HeaderScan& scan, const backend::Compiler& compiler, bool needed);
     ~HeaderFolder() { remove(); }
     HeaderFolder(const HeaderFolder&) = delete;
     HeaderFolder& operator=(const HeaderFolder&) = delete;
@@ -31,6 +33,7 @@ public:
 
     /// Puts the user's own names for files and folders back into a compiler's log.
     [[nodiscard]] std::string with_users_paths(std::string log) const;
+    [[nodiscard]] CompileError with_users_paths(const CompileError& error) const;
 
 private:
     void create_in(const std::filesystem::path& parent, const std::string& stamp);
@@ -42,7 +45,7 @@ private:
 
     const CompileRequest& request_;
     const HeaderScan& scan_;
-    const backend::Context& driver_;
+    const backend::Compiler& compiler_;
     backend::Source source_;
     std::filesystem::path root_;
     std::vector<std::filesystem::path> copied_absolute_names_;

@@ -7,6 +7,8 @@
 #include "runtime/memory/buffer_state.hpp"
 #include "runtime/program/program_state.hpp"
 
+#include <algorithm>
+
 namespace yoke {
 inline namespace v2 {
 
@@ -62,6 +64,17 @@ Kernel Program::kernel(std::string_view name) const {
     for (const backend::Parameter& parameter : signature.parameters) kernel->parameters.emplace_back(parameter);
     kernel->info = {signature.name, kernel->limits.work_group_size, kernel->limits.static_local_memory};
     return Access::make<Kernel>(std::make_shared<KernelState>(KernelState{state_->context, std::move(kernel)}));
+}
+
+std::vector<std::string> Program::kernel_names() const {
+    const std::vector<backend::Signature>& signatures = state_->loaded->signatures;
+    std::vector<std::string> names(signatures.size());
+    std::ranges::transform(signatures, names.begin(), [&](const backend::Signature& signature) {
+        return std::ranges::count(signatures, signature.name, &backend::Signature::name) == 1 ? signature.name
+                                                                                              : signature.symbol;
+    });
+    std::ranges::sort(names);
+    return names;
 }
 
 Buffer Program::symbol(std::string_view name) const {

@@ -1,11 +1,9 @@
 #include "runtime/program/source.hpp"
 
 #include "base/fail.hpp"
+#include "base/file.hpp"
 #include "base/text.hpp"
-#include "embedded/complex_h.hpp"
-#include "embedded/rank_h.hpp"
-#include "embedded/reduce_h.hpp"
-#include "embedded/transpose_h.hpp"
+#include "embedded/device_headers.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -42,7 +40,8 @@ std::string define_lines(const Defines& defines) {
 std::string checked_text(std::string_view name, std::string_view text) {
     if (text.size() > max_bytes) fail("{} has {} bytes, which pass the limit of {}", name, text.size(), max_bytes);
     if (text.find('\0') != std::string::npos) fail("{} is not source text: it holds a NUL byte", name);
-    return without_byte_order_mark(std::string{text});
+    // NVRTC does not take a lone carriage return for a line's end.
+    return without_byte_order_mark(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"));
 }
 
 /// The folder that the rest of a string names, with or without quotes, if there is one. It may hold spaces.
@@ -102,13 +101,12 @@ CompileRequest::CompileRequest(std::string_view text, const CompileOptions& opti
              .name = options.name,
              .defines = define_lines(options.defines),
              .text = checked_text(options.name, text),
-             .instantiate = options.instantiate},
+             .instantiate = options.instantiate,
+             .sub_groups = options.sub_groups},
       folders{options.include_dirs} {
     for (const auto& [name, header] : options.includes) headers.emplace(name, checked_text(name, header));
-    headers.insert({{"yoke/device/complex.h", std::string{embedded::complex_h}},
-                    {"yoke/device/rank.h", std::string{embedded::rank_h}},
-                    {"yoke/device/reduce.h", std::string{embedded::reduce_h}},
-                    {"yoke/device/transpose.h", std::string{embedded::transpose_h}}});
+    for (const auto& [name, header] : embedded::device_headers)
+        headers.emplace(fmt::format("yoke/device/{}", name), header);
     std::string directives;
     for (std::string& flag : separate_flags(options.flags)) {
         if (flag.size() > 2 && flag.starts_with("-I")) {
@@ -120,6 +118,12 @@ CompileRequest::CompileRequest(std::string_view text, const CompileOptions& opti
         }
     }
     source.defines.insert(0, directives);
+}
+
+CompileRequest CompileRequest::for_file(const std::string& path, CompileOptions options) {
+    if (options.name == CompileOptions{}.name) options.name = path;
+    options.include_dirs.insert(options.include_dirs.begin(), fs::path{path}.parent_path());
+    return {read_file(path, max_bytes), options};
 }
 
 }  // namespace yoke::detail

@@ -63,6 +63,7 @@ typedef struct {
 // Keys are unsigned integers that sort as the values do. NaN has the last.
 #if RANK_INTEGER
 #define YOKE_KEY_BIAS ((RANK_TYPE)-1 < 1 ? YOKE_TOP_BIT : 0)
+DEVICE_FN bool yoke_is_nan(RANK_TYPE value) { return false; }
 DEVICE_FN RANK_KEY yoke_key(RANK_TYPE value) { return (RANK_KEY)value + YOKE_KEY_BIAS; }
 DEVICE_FN RANK_TYPE yoke_value(RANK_KEY key) { return (RANK_TYPE)(key - YOKE_KEY_BIAS); }
 DEVICE_FN RANK_TYPE yoke_lesser(RANK_TYPE a, RANK_TYPE b) { return a < b ? a : b; }
@@ -72,6 +73,7 @@ typedef union {
     RANK_TYPE value;
     RANK_KEY bits;
 } yoke_real;
+DEVICE_FN bool yoke_is_nan(RANK_TYPE value) { return value != value; }
 DEVICE_FN RANK_KEY yoke_key(RANK_TYPE value) {
     const yoke_real real = {value};
     return value != value ? YOKE_LAST_KEY : real.bits ^ (-(real.bits / YOKE_TOP_BIT) | YOKE_TOP_BIT);
@@ -93,7 +95,7 @@ DEVICE_FN RankSurvey yoke_empty_survey(void) {
 DEVICE_FN void yoke_survey_value(RankSurvey* survey, RANK_TYPE value) {
     survey->least = yoke_lesser(survey->least, value);
     survey->greatest = yoke_greater(survey->greatest, value);
-    survey->count += value == value;
+    survey->count += !yoke_is_nan(value);
 }
 
 DEVICE_FN RankSurvey yoke_join(RankSurvey a, RankSurvey b) {
@@ -235,7 +237,7 @@ DEVICE_FN void yoke_compare_listed(LOCAL RankScratch* scratch, const yoke_search
         for (uint i = (get_local_id(0) + r * 32) % RANK_GROUP; i < count; i += RANK_GROUP) {
             uint before = 0;
             for (uint j = 0; j < count; ++j) before += j < i ? list[j] <= list[i] : list[j] < list[i];
-            if (before == search->rank[r] && list[i] == list[i]) scratch->found[r] = list[i];
+            if (before == search->rank[r] && !yoke_is_nan(list[i])) scratch->found[r] = list[i];
         }
     }
 }
@@ -256,6 +258,7 @@ DEVICE_FN RANK_KEY yoke_key_beside(RANK_TYPE value, RANK_TYPE zero) { return yok
 #define YOKE_LIST_KEY(value) yoke_list(yoke_scratch, &yoke_state, yoke_key(value) - yoke_least, value)
 
 // Sets `results[r]` to the value that has `ranks[r]` others before it, or to NaN if there are no values.
+// Where barriers are fragile, none is within an `if`, and no branch comes straight after their loop.
 #define SELECT_RANKS(scratch, FOR_EACH, survey, ranks, results)                                                \
     do {                                                                                                       \
         LOCAL RankScratch* const yoke_scratch = scratch;                                                       \
@@ -263,10 +266,14 @@ DEVICE_FN RANK_KEY yoke_key_beside(RANK_TYPE value, RANK_TYPE zero) { return yok
         const float yoke_high = (survey).high;                                                                 \
         const float yoke_scale = 1 / (yoke_high - (survey).low);                                               \
         yoke_search yoke_state = yoke_start(YOKE_BINS - 1, ranks);                                             \
-        if (sizeof(RANK_TYPE) > 1 && yoke_scale > 0 && yoke_scale <= FLT_MAX) {                                \
+        const bool yoke_has_bins = sizeof(RANK_TYPE) > 1 && yoke_scale > 0 && yoke_scale <= FLT_MAX;           \
+        if (yoke_has_bins | YOKE_FRAGILE_BARRIERS) {                                                           \
             yoke_clear(yoke_scratch, YOKE_BINS);                                                               \
-            FOR_EACH(YOKE_COUNT_BIN);                                                                          \
+            if (yoke_has_bins) {                                                                               \
+                FOR_EACH(YOKE_COUNT_BIN);                                                                      \
+            }                                                                                                  \
             yoke_narrow(yoke_scratch, &yoke_state);                                                            \
+            yoke_state.few &= yoke_has_bins;                                                                   \
         }                                                                                                      \
         bool yoke_listed = yoke_state.few;                                                                     \
         if (yoke_listed) {                                                                                     \
@@ -280,6 +287,7 @@ DEVICE_FN RANK_KEY yoke_key_beside(RANK_TYPE value, RANK_TYPE zero) { return yok
             FOR_EACH(YOKE_COUNT_KEY);                                                                          \
             yoke_narrow(yoke_scratch, &yoke_state);                                                            \
         }                                                                                                      \
+        if (YOKE_FRAGILE_BARRIERS) BARRIER();                                                                  \
         if (!yoke_listed && yoke_state.few) {                                                                  \
             FOR_EACH(YOKE_LIST_KEY);                                                                           \
             yoke_listed = true;                                                                                \

@@ -137,7 +137,9 @@ DEVICE_FN void transpose_store_overlapping(LOCAL const TransposeTile* tile, GLOB
                                            int64_t stride, int64_t rows, int64_t cols, bool topmost) {
     const uint id = get_local_id(0);
     const bool has_head = TRANSPOSE_OVERLAP ? topmost : false;
-    if (!has_head && rows >= TRANSPOSE_ROWS && cols >= TRANSPOSE_COLS) {
+    const uint height = (uint)min(rows, (int64_t)TRANSPOSE_ROWS);
+    const uint width = (uint)min(cols, (int64_t)TRANSPOSE_COLS);
+    if (!has_head && height == TRANSPOSE_ROWS && width == TRANSPOSE_COLS) {
         UNROLL
         for (uint k = 0; k < YOKE_BLOCKS * YOKE_PACK; ++k) {
             const uint col = (id + k * TRANSPOSE_GROUP) / YOKE_WORDS_DOWN;
@@ -154,8 +156,6 @@ DEVICE_FN void transpose_store_overlapping(LOCAL const TransposeTile* tile, GLOB
             *(GLOBAL TRANSPOSE_WORD*)(dest + start + lead + i * YOKE_PACK) = word;
         }
     } else {
-        const uint height = (uint)min(rows, (int64_t)TRANSPOSE_ROWS);
-        const uint width = (uint)min(cols, (int64_t)TRANSPOSE_COLS);
         for (uint k = id; k < width * TRANSPOSE_ROWS; k += TRANSPOSE_GROUP) {
             const uint col = k / TRANSPOSE_ROWS;
             const uint row = k % TRANSPOSE_ROWS;
