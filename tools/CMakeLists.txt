@@ -1,13 +1,13 @@
-# The reports, and the flagger's host version, are a library so that tests can link them.
-file(GLOB reports CONFIGURE_DEPENDS yoke/report/*.cpp)
-add_library(yoke_command_parts STATIC ${reports} yoke/rfi_reference.cpp)
+# The reports, the self-test's parts and their host references are a library so that tests can link them.
+file(GLOB parts CONFIGURE_DEPENDS yoke/report/*.cpp yoke/selftest/*.cpp)
+add_library(yoke_command_parts STATIC ${parts} yoke/data.cpp yoke/rfi_reference.cpp)
 target_include_directories(yoke_command_parts PUBLIC yoke)
 target_compile_definitions(yoke_command_parts PUBLIC YOKE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(yoke_command_parts PUBLIC yoke::yoke fmt::fmt nlohmann_json::nlohmann_json)
 
 file(GLOB subcommands CONFIGURE_DEPENDS yoke/bench/*.cpp yoke/tune/*.cpp)
-add_executable(yoke_command ${subcommands} yoke/data.cpp yoke/db.cpp yoke/devices.cpp yoke/files.cpp yoke/main.cpp
-                            yoke/process.cpp)
+add_executable(yoke_command ${subcommands} yoke/check.cpp yoke/db.cpp yoke/devices.cpp yoke/files.cpp yoke/main.cpp
+                            yoke/process.cpp yoke/selftest.cpp)
 set_target_properties(yoke_command PROPERTIES OUTPUT_NAME yoke)
 target_link_libraries(yoke_command PRIVATE yoke_command_parts CLI11::CLI11 ${CMAKE_DL_LIBS})
 # The baselines call the vendors' APIs themselves.

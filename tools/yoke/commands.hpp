@@ -1,6 +1,8 @@
 // The subcommands. Each returns its exit status, or throws.
 #pragma once
 
+#include <yoke/device.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,6 +11,26 @@
 namespace yoke::tool {
 
 int list_devices(bool json);
+
+struct SelftestOptions {
+    std::vector<std::string> parts;
+    bool worker = false;  ///< Runs the one part in this process.
+};
+
+std::vector<std::string> selftest_part_names();
+int run_selftest(const SelftestOptions& options);
+
+struct CheckOptions {
+    std::string file;
+    std::vector<std::string> architectures;
+    std::vector<std::string> defines;  ///< "NAME" or "NAME=VALUE".
+    std::vector<std::string> include_dirs;
+    Language language = Language::portable;
+    bool sub_groups = false;
+    bool no_spills = false;
+};
+
+int run_check(const CheckOptions& options);
 
 struct TuneOptions {
     std::string problem;

@@ -25,7 +25,8 @@ const char* name(DeviceKind kind) {
 
 std::map<std::string, bool> capabilities(const DeviceInfo& info) {
     const DeviceCapabilities& has = info.capabilities;
-    return {{"float64", has.float64},
+    return {{"atomics64", has.atomics64},
+            {"float64", has.float64},
             {"host_memory", has.host_memory},
             {"symbols", has.symbols},
             {"textures", has.textures}};
@@ -77,6 +78,7 @@ Json to_json(const Listed& entry) {
             {"kind", name(info.kind)},
             {"compute_units", info.compute_units},
             {"simd_group_size", info.simd_group_size},
+            {"sub_group_size", info.capabilities.sub_group_size},
             {"total_memory", info.total_memory},
             {"free_memory", entry.free_memory ? Json(*entry.free_memory) : Json()},
             {"cache_size", info.cache_size},
@@ -114,15 +116,17 @@ void print_as_text(const std::vector<Listed>& listed) {
         fmt::print("{:<10}{}{}\n", entry.selector, info.name, entry.is_default ? "  (default)" : "");
         const auto detail = [](const std::string& text) { fmt::print("{:<10}{}\n", "", text); };
         detail(fmt::format("{}, {}, driver {}", name(info.kind), info.platform, info.driver_version));
-        detail(fmt::format("{}{}, {} compute units, SIMD group of {}", gibibytes(info.total_memory),
+        detail(fmt::format("{}{}, {} compute units, SIMD group of {}, sub-group of {}", gibibytes(info.total_memory),
                            entry.free_memory ? " (" + gibibytes(*entry.free_memory) + " free)" : "", info.compute_units,
-                           info.simd_group_size));
+                           info.simd_group_size, info.capabilities.sub_group_size));
         std::string has;
         for (const auto& [capability, present] : capabilities(info)) has += present ? " " + capability : "";
         if (!has.empty()) detail("has:" + has);
         const MappedMemory mapped = info.mapped_memory();
         detail(fmt::format("shared memory: {}; mapped memory: {}{}", name(info.capabilities.shared_memory),
                            name(mapped.kind), mapped.reason.empty() ? "" : " (" + mapped.reason + ")"));
+        if (info.limits.loop_rounds != INT64_MAX)
+            detail(fmt::format("a kernel's loops end, with no error, after {} rounds", info.limits.loop_rounds));
         if (!info.unusable_reason.empty()) detail("unusable: " + info.unusable_reason);
     }
     for (const BackendStatus& backend : backends()) {

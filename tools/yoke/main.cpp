@@ -18,6 +18,48 @@ void add_devices(CLI::App& app, int& status) {
     command->callback([json, &status] { status = list_devices(json->count() != 0); });
 }
 
+void add_selftest(CLI::App& app, int& status) {
+    const auto options = std::make_shared<SelftestOptions>();
+    CLI::App* command =
+        app.add_subcommand("selftest", "Hold copies, the dialect and the built-ins against the host, on one device");
+    command->footer("Example:\n  YOKE_DEVICE=opencl:1 yoke selftest");
+    command->add_option("PART", options->parts, "The parts to run; by default all")
+        ->check(CLI::IsMember(selftest_part_names()));
+    command->add_flag("--worker", options->worker)->group("");
+    command->callback([options, &status] { status = run_selftest(*options); });
+}
+
+void add_check(CLI::App& app, int& status) {
+    const auto options = std::make_shared<CheckOptions>();
+    CLI::App* command =
+        app.add_subcommand("check", "Compile a kernel file with every compiler here, with or without its GPU");
+    command->footer(
+        "Examples:\n  yoke check filter.kernel -D WIDTH=13\n  yoke check filter.kernel --arch sm_80,gfx90a "
+        "--no-spills");
+    command->add_option("FILE", options->file, "The source; its folder is searched for headers")->required();
+    command
+        ->add_option("--arch", options->architectures,
+                     "Compile only for these, such as sm_90, gfx90a, gfx1030, pvc or dg2")
+        ->type_name("NAME")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    command->add_option("-D", options->defines, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+    command->add_option("-I", options->include_dirs, "Search a folder for headers")
+        ->type_name("FOLDER")
+        ->allow_extra_args(false);
+    const std::map<std::string, Language> languages{
+        {"portable", Language::portable}, {"cuda", Language::cuda}, {"opencl", Language::opencl}};
+    command
+        ->add_option_function<std::string>(
+            "--language", [options, languages](const std::string& name) { options->language = languages.at(name); },
+            "By default portable")
+        ->check(CLI::IsMember(languages));
+    command->add_flag("--sub-groups", options->sub_groups,
+                      "Compile with real sub-groups, as CompileOptions::sub_groups does");
+    command->add_flag("--no-spills", options->no_spills, "Fail if a kernel spills registers");
+    command->callback([options, &status] { status = run_check(*options); });
+}
+
 void add_search_options(CLI::App& command, TuneOptions& options) {
     const auto optional = [&]<typename T>(const char* name, std::optional<T>& value, const char* help) {
         return command.add_option_function<T>(
@@ -123,7 +165,7 @@ void add_bench(CLI::App& app, int& status) {
 }
 
 int run(int argc, const char* const* argv) {
-    CLI::App app{"Lists devices, tunes kernels and measures speed.", "yoke"};
+    CLI::App app{"Lists and tests devices, checks and tunes kernels, and measures speed.", "yoke"};
     app.footer(
         "YOKE_BACKEND (cuda or opencl) and YOKE_DEVICE (an index, or part of a name) choose the device.\n\n"
         "Example:\n  YOKE_BACKEND=opencl yoke tune --builtin transpose");
@@ -131,6 +173,8 @@ int run(int argc, const char* const* argv) {
     app.require_subcommand(0, 1);
     int status = 0;
     add_devices(app, status);
+    add_selftest(app, status);
+    add_check(app, status);
     const std::vector<std::string> words{argv, argv + argc};
     add_tune(app, status, words);
     add_db(app, status);

@@ -13,6 +13,7 @@
 #define clCreateProgramWithBinary(...) YOKE_BARE("libOpenCL.so.1", clCreateProgramWithBinary)(__VA_ARGS__)
 #define clCreateProgramWithSource(...) YOKE_BARE("libOpenCL.so.1", clCreateProgramWithSource)(__VA_ARGS__)
 #define clEnqueueNDRangeKernel(...) YOKE_BARE("libOpenCL.so.1", clEnqueueNDRangeKernel)(__VA_ARGS__)
+#define clEnqueueReadBuffer(...) YOKE_BARE("libOpenCL.so.1", clEnqueueReadBuffer)(__VA_ARGS__)
 #define clEnqueueWriteBuffer(...) YOKE_BARE("libOpenCL.so.1", clEnqueueWriteBuffer)(__VA_ARGS__)
 #define clFinish(...) YOKE_BARE("libOpenCL.so.1", clFinish)(__VA_ARGS__)
 #define clGetDeviceInfo(...) YOKE_BARE("libOpenCL.so.1", clGetDeviceInfo)(__VA_ARGS__)
