@@ -70,7 +70,7 @@ TEST_CASE_METHOD(Adopting, "memory that is adopted twice is seen to overlap") {
     }
     SECTION("by a reduction") {
         yoke::reduce_rows(queue, again(first, {rows, cols}), first.view(yoke::Slice{-rows}), Reduction::max());
-        expected = values;
+        std::ranges::copy(values, expected.begin());
         for (std::int64_t row = 0; row != rows; ++row) {
             expected.end()[row - rows] =
                 *std::max_element(values.begin() + row * cols, values.begin() + (row + 1) * cols);
@@ -79,7 +79,7 @@ TEST_CASE_METHOD(Adopting, "memory that is adopted twice is seen to overlap") {
     CHECK((download(first) == expected));
 }
 
-TEST_CASE_METHOD(Adopting, "built-ins read and write memory that splits their elements") {
+TEST_CASE_METHOD(Adopting, "built-ins read and write memory that splits their elements", "[wide-groups]") {
     const std::vector<Complex> values = whole_numbers(std::size_t{3} * 67);
     const DeviceArray<Complex> src{unaligned(values.size() * sizeof(Complex)), {3, 67}};
     const DeviceArray<Complex> dest{unaligned(values.size() * sizeof(Complex)), {3, 67}};

@@ -81,7 +81,7 @@ TEST_CASE_METHOD(Compiling, "a context builds a memoized kernel once") {
     CHECK_FAILS(InvalidArgument, "an empty function", context.memoize("question", {}));
 }
 
-TEST_CASE_METHOD(Compiling, "trim lets go of the built-ins' kernels, and keeps the user's") {
+TEST_CASE_METHOD(Compiling, "trim lets go of the built-ins' kernels, and keeps the user's", "[wide-groups]") {
     context = yoke::Context{context.device()};
     queue = yoke::CommandQueue{context};
     const auto values = upload(std::vector{1, 2, 4});

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-DEVICE_TEST("a user's kernel reduces over teams of any size", "[headers][simulated]") {
+DEVICE_TEST("a user's kernel reduces over teams of any size", "[headers][simulated][wide-groups]") {
     const std::vector<int> values = random.values<int>(256);
     const yoke::Kernel kernel = context.compile(test::team_maximum_source).kernel("team_maximum");
     for (const std::uint32_t team : {1U, 4U, 32U, 64U, 128U}) {
@@ -18,7 +18,7 @@ DEVICE_TEST("a user's kernel reduces over teams of any size", "[headers][simulat
     }
 }
 
-DEVICE_TEST("a user's kernel selects any rank", "[headers][simulated]") {
+DEVICE_TEST("a user's kernel selects any rank", "[headers][simulated][wide-groups]") {
     std::vector<float> values = random.values<float>(1009);
     const auto data = upload(values);
     const yoke::Kernel kernel = context.compile(test::nth_source).kernel("nth");
@@ -30,7 +30,7 @@ DEVICE_TEST("a user's kernel selects any rank", "[headers][simulated]") {
     }
 }
 
-DEVICE_TEST("a user's kernel transposes tiles, and changes them on the way", "[headers][simulated]") {
+DEVICE_TEST("a user's kernel transposes tiles, and changes them on the way", "[headers][simulated][wide-groups]") {
     const std::vector<float> values = random.values<float>(37 * 70);
     const auto dest = poisoned<float>(values.size());
     queue.launch(context.compile(test::negated_transpose_source).kernel("negated_transpose"), {{3 * 256, 2}, {256, 1}},

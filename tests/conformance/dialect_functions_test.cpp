@@ -40,20 +40,20 @@ struct IntegerNotes {
         note(static_cast<T>(std::countl_zero(bits)));
         note(static_cast<T>(Wide{a} * Wide{static_cast<T>(y)} >> (8 * sizeof(T))));
         note(+a);
-        [this]<typename... Others>(Others...) { (note_pair<T, Others>(), ...); }(std::int8_t{}, std::uint16_t{}, 0, 0U,
-                                                                                 0L, 0UL);
+        [this]<typename... Others>(Others...) { (this->note_pair<T, Others>(), ...); }(std::int8_t{}, std::uint16_t{},
+                                                                                       0, 0U, 0L, 0UL);
     }
 
     void note_all() {
-        [this]<typename... Types>(Types...) { (note_type<Types>(), ...); }(
+        [this]<typename... Types>(Types...) { (this->note_type<Types>(), ...); }(
             std::int8_t{}, std::uint8_t{}, std::int16_t{}, std::uint16_t{}, 0, 0U, 0L, 0UL, 0L, 0UL);
         x %= 1000;
         y %= 1000;
         note_pair<float, float>();
         note_pair<float, int>();
         note_pair<std::int64_t, float>();
-        [this](auto... values) { (note(values), ...); }(1, int{x != 0}, 1, -1L, 1UL, INT64_MIN, UINT32_MAX, 0UL, 1UL,
-                                                        0UL, 0U);
+        [this](auto... values) { (this->note(values), ...); }(1, int{x != 0}, 1, -1L, 1UL, INT64_MIN, UINT32_MAX, 0UL,
+                                                              1UL, 0UL, 0U);
     }
 };
 

@@ -26,11 +26,14 @@ DEVICE_TEST("static local memory, barriers, constants and helper functions", "[s
     for (int& value : values) value = random.between(-1000, 1000);
     const auto data = upload(values);
     const yoke::Kernel kernel = context.compile(test::memory_source).kernel("reverse_static");
-    CHECK(kernel.info().local_memory >= 32 * sizeof(int));
     queue.launch(kernel, {{96}, {32}}, data, upload(std::vector{3}));
     std::vector<int> expected(96);
     for (std::size_t i = 0; i < 96; ++i) expected[i] = 3 * values[i ^ 31U] + (i / 32 == 1 ? 200 : 100);
     CHECK(download(data) == expected);
+}
+
+DEVICE_TEST("a kernel tells how much local memory it declares", "[local-memory-figure]") {
+    CHECK(context.compile(test::memory_source).kernel("reverse_static").info().local_memory >= 32 * sizeof(int));
 }
 
 DEVICE_TEST("dynamic local memory, in several areas and up to the device's limit") {
@@ -128,7 +131,7 @@ DEVICE_TEST("atomics") {
 
 DEVICE_TEST("sub-group shuffles") {
     const auto out = poisoned<std::int64_t>(128 * 6);
-    queue.launch(context.compile(test::shuffles_source).kernel("shuffles"), {{128}, {64}}, out);
+    queue.launch(context.compile(test::shuffles_source).kernel("shuffles"), {{128}, {32}}, out);
     const std::int64_t size = info.platform.starts_with("NVIDIA") ? 32 : 1;
     std::vector<std::int64_t> expected;
     for (std::int64_t i = 0; i < 128; ++i) {

@@ -13,7 +13,9 @@ struct Laying : OnDevice {
     std::optional<yoke::Config> config;
 
     /// The default on a GPU, and the same kernel on a CPU.
-    void use_work_groups() { config = {{"GROUP", 128}, {"VECTORS", 2}, {"INDEX_BITS", 32}}; }
+    void use_work_groups() {
+        config = {{"GROUP", info.platform == "rusticl" ? 32 : 128}, {"VECTORS", 2}, {"INDEX_BITS", 32}};
+    }
 
     yoke::TuningProblem problem_of(const yoke::Array& dest, const yoke::Expression& value) {
         return yoke::on(queue, dest).tuning_problem(value);

@@ -210,7 +210,7 @@ TEST_CASE_METHOD(Computing, "each in-place operator takes an array or a number",
     CHECK(download(a) == std::vector{-2.0F, 4.0F});
 }
 
-TEST_CASE_METHOD(Computing, "a statement may be as large as the limits", "[elementwise]") {
+TEST_CASE_METHOD(Computing, "a statement may be as large as the limits", "[elementwise][deep-kernels]") {
     const std::vector values = random.values<unsigned>(40);
     const auto all = upload(values);
     yoke::Expression sum = yoke::cast<unsigned>(0);

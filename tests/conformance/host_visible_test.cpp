@@ -127,3 +127,12 @@ DEVICE_TEST("a context that has had mapped memory ends, and a new one can have m
         CHECK(mapped.device().get(own)(0) == round + 5);
     }
 }
+
+// Otherwise the tests of mapped memory would only be skipped on the backend that had lost it.
+DEVICE_TEST("a card that has mapped memory on one backend has it on the other", "[gpu]") {
+    for (const yoke::Device& other : yoke::devices()) {
+        if (other.info().identity != info.identity) continue;
+        CAPTURE(info.mapped_memory().reason, other.info().mapped_memory().reason);
+        CHECK(other.info().mapped_memory().kind == info.mapped_memory().kind);
+    }
+}

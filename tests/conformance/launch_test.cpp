@@ -70,7 +70,7 @@ TEST_CASE_METHOD(Launching, "a kernel computes on an odd size, and stops at the 
     const std::vector<float> x = random.values<float>(n + 1);
     std::vector<float> y = random.values<float>(n + 1);
     const auto result = upload(y);
-    queue.launch(saxpy, yoke::cover({n}, {64}), result, upload(x), 2.0F, n);
+    queue.launch(saxpy, yoke::cover({n}, {32}), result, upload(x), 2.0F, n);
     for (std::size_t i = 0; i < n; ++i) y[i] += 2 * x[i];
     CHECK(download(result) == y);
 }
@@ -158,7 +158,10 @@ TEST_CASE_METHOD(Launching, "a grid is checked against the device and the kernel
     CHECK_FAILS(InvalidArgument, "bytes of local memory", launch("local_user", yoke::LocalMemory{SIZE_MAX}));
     CHECK_FAILS(InvalidArgument, "the source requires", launch("fixed"));
     CHECK_NOTHROW(queue.launch(program.kernel("fixed"), {{8, 2}, {8, 2}}));
-    const std::int64_t largest = limits.work_group_size;
+}
+
+TEST_CASE_METHOD(Launching, "a small kernel runs in the device's largest work-group", "[wide-groups]") {
+    const std::int64_t largest = info.limits.work_group_size;
     CHECK_NOTHROW(launch_over({{largest}, {largest}}));
 }
 
@@ -173,7 +176,7 @@ TEST_CASE_METHOD(Launching, "threads launch one kernel with different arguments"
         const yoke::CommandQueue own{context};
         const yoke::DeviceArray<float> sums{context, {64}};
         sums.zero(own);
-        for (int i = 0; i < launches; ++i) own.launch(saxpy, {{64}, {64}}, sums, nullptr, step, 64);
+        for (int i = 0; i < launches; ++i) own.launch(saxpy, {{64}, {32}}, sums, nullptr, step, 64);
         return sums.get(own).to_vector() == std::vector(64, step * launches);
     };
     std::array<std::future<bool>, 8> threads;

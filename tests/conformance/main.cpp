@@ -9,19 +9,28 @@
 
 namespace {
 
+/// The tags of tests that a driver fails through a fault or a limit of its own. docs/drivers.md has the evidence.
+std::vector<std::string> excused_tags(const yoke::DeviceInfo& info) {
+    if (info.platform == "Portable Computing Language" && info.driver_version.starts_with("6."))
+        return {"[local-memory-figure]"};
+    if (info.platform != "rusticl" || !info.driver_version.starts_with("22.")) return {};
+    return {"[deep-kernels]", "[event-times]", "[normalised-textures]", "[widened-comparison]", "[wide-groups]"};
+}
+
 int test_chosen_device(int argc, char** argv) {
     const yoke::DeviceInfo& info = yoke::default_device().info();
     std::cout << "Testing " << info.name << " on " << info.backend << '\n';
     const bool gpu = info.kind == yoke::DeviceKind::gpu && info.platform != "Oclgrind";
-    return test::run_tests(argc, argv,
-                           {{"[cuda]", info.backend == "cuda"},
-                            {"[opencl]", info.backend == "opencl"},
-                            {"[gpu]", gpu},
-                            {"[float64]", info.capabilities.float64},
-                            {"[textures]", info.capabilities.textures},
-                            {"[shared]", info.capabilities.shared_memory != yoke::SharedMemory::none},
-                            {"[mapped]", info.mapped_memory().kind != yoke::MappedMemory::Kind::none},
-                            {"[vulkan]", info.mapped_memory().kind == yoke::MappedMemory::Kind::vulkan}});
+    std::map<std::string, bool> available{{"[cuda]", info.backend == "cuda"},
+                                          {"[opencl]", info.backend == "opencl"},
+                                          {"[gpu]", gpu},
+                                          {"[float64]", info.capabilities.float64},
+                                          {"[textures]", info.capabilities.textures},
+                                          {"[shared]", info.capabilities.shared_memory != yoke::SharedMemory::none},
+                                          {"[mapped]", info.mapped_memory().kind != yoke::MappedMemory::Kind::none},
+                                          {"[vulkan]", info.mapped_memory().kind == yoke::MappedMemory::Kind::vulkan}};
+    for (const std::string& tag : excused_tags(info)) available[tag] = false;
+    return test::run_tests(argc, argv, available);
 }
 
 /// Each device gets a process, so that one which is lost does not take the others' results with it.

@@ -6,7 +6,7 @@
 using Complex = std::complex<float>;
 using yoke::DeviceArray;
 
-DEVICE_TEST("the manual's built-ins run", "[manual]") {
+DEVICE_TEST("the manual's built-ins run", "[manual][wide-groups]") {
     const DeviceArray<float> matrix{context, {2, 3}};
     matrix.set(queue, std::vector<float>{1, 2, 3, 4, 5, 6});
     const DeviceArray<float> turned{context, {3, 2}};
@@ -75,13 +75,26 @@ TEST_CASE("the manual's search runs", "[manual]") {
 
 DEVICE_TEST("the manual's flagger runs", "[manual]") {
     const yoke::HostArray<Complex> host_vis{{200, 3}};
-    std::ranges::generate_n(host_vis.data(), host_vis.size(), [&] { return 10 + static_cast<float>(random.between(0, 99)) / 100; });
+    std::ranges::generate_n(host_vis.data(), host_vis.size(),
+                            [&] { return 10 + static_cast<float>(random.between(0, 99)) / 100; });
     host_vis(50, 1) = 1000;
     const yoke::HostArray<std::uint8_t> host_flags{host_vis.shape()};
     const auto vis = DeviceArray<Complex>::copy_of(queue, host_vis);
-    const auto flags = DeviceArray<std::uint8_t>::full(queue, vis.shape(), 7);
 #include "snippets/rfi-flagger_1.inc"
     CHECK(host_flags(50, 1) == 1);
     CHECK(host_flags(150, 1) == 0);
     CHECK(download(flags) == host_flags.to_vector());
+}
+
+DEVICE_TEST("the manual's kernel with sub-groups runs", "[manual][wide-groups]") {
+    std::vector values(128, 2.5F);
+    values[3] = values[100] = -300;
+    const auto x = upload(values);
+    const auto out = poisoned<std::int8_t>(128);
+    const auto clipped = upload(std::vector{0});
+#include "snippets/kernels_1.inc"
+    std::vector<std::int8_t> expected(128, 2);
+    expected[3] = expected[100] = -128;
+    CHECK(download(out) == expected);
+    CHECK(download(clipped)[0] == 2);
 }

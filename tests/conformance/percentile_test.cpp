@@ -96,7 +96,7 @@ TEST_CASE_METHOD(Ranking, "percentile5 copes with rows of one value, of NaN, and
     check_as_it_is(yoke::DeviceArray<std::uint64_t>::full(queue, {3, 1031}, UINT64_MAX));
 }
 
-TEST_CASE_METHOD(Ranking, "percentile5 is right in its other configurations", "[percentile]") {
+TEST_CASE_METHOD(Ranking, "percentile5 is right in its other configurations", "[percentile][wide-groups]") {
     for (const int cols : {100, 3001, 50021}) {
         yoke::Percentile5 operation{queue, yoke::dtype<float>, {3, cols}};
         operation.allocate();

@@ -56,7 +56,7 @@ TEST_CASE_METHOD(Timing, "an event completes by polling alone", "[simulated]") {
     CHECK(event.done());
 }
 
-TEST_CASE_METHOD(Timing, "events of a profiling queue give the time between them, and others throw") {
+TEST_CASE_METHOD(Timing, "events of a profiling queue give the time between them, and others throw", "[event-times]") {
     const yoke::CommandQueue profiled{context, {.profiling = true}};
     const auto start = std::chrono::steady_clock::now();
     const yoke::Event before = profiled.marker();
@@ -74,7 +74,7 @@ TEST_CASE_METHOD(Timing, "events of a profiling queue give the time between them
     CHECK_FAILS(InvalidArgument, "profiling", after.seconds_since(queue.marker()));
 }
 
-TEST_CASE_METHOD(Timing, "a host sleep between two launches does not count on a tuning queue") {
+TEST_CASE_METHOD(Timing, "a host sleep between two launches does not count on a tuning queue", "[event-times]") {
     const yoke::TuningQueue tuning{context};
     constexpr std::chrono::duration<double> nap{0.3};
     const auto start = std::chrono::steady_clock::now();

@@ -169,7 +169,7 @@ TEST_CASE_METHOD(Replaying, "threads record and replay on one queue at once", "[
     for (std::future<bool>& right : threads) CHECK(right.get());
 }
 
-DEVICE_TEST("a tuning queue times a replay", "[recording]") {
+DEVICE_TEST("a tuning queue times a replay", "[recording][event-times]") {
     const yoke::TuningQueue tuning{context};
     const Words out = poisoned<std::uint32_t>(1);
     const Recording recording{queue, [&] { queue.launch(spinner(), {{1}, {1}}, out, 2'000'000); }};

@@ -103,7 +103,12 @@ TEST_CASE_METHOD(Flagging, "the flagger equals its reference, in chunks, at the 
     for (const int chunk : {301, 37}) CHECK(check(vis, chunk) > 1000);
     CHECK(check(vis, 130, {}, sparse_flags({1031})) > 1000);
     CHECK(check(vis, 130, {.sigmas = 5}, sparse_flags(vis.shape())) > 1000);
-    CHECK(check(vis, 301, {.width = 35}) > 1000);
+    if (info.limits.loop_rounds == INT64_MAX) {
+        CHECK(check(vis, 301, {.width = 35}) > 1000);
+    } else {
+        CHECK(check(vis, 301, {.width = 21}) > 1000);
+        CHECK_FAILS(Unsupported, "a window so wide", check(vis, 301, {.width = 35}));
+    }
 }
 
 TEST_CASE_METHOD(Flagging, "the flagger equals its reference at every kind of width", "[rfi][gpu]") {
@@ -170,7 +175,7 @@ TEST_CASE_METHOD(Flagging, "the flagger names what it cannot take", "[rfi]") {
     CHECK_FAILS(InvalidArgument, "input_flags has the shape (64, 8), not (64,)", masked.run(vis, flags, flags));
 }
 
-TEST_CASE_METHOD(Flagging, "rfi_flagger tunes, and flags a file", "[rfi][process]") {
+TEST_CASE_METHOD(Flagging, "rfi_flagger tunes, and flags a file", "[rfi][process][event-times]") {
     const Visibilities vis = simulated(1031, 45);
     const Flags input = sparse_flags(vis.shape());
     yoke::save_npy(folder / "vis.npy", vis);

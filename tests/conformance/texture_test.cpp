@@ -104,7 +104,8 @@ TEST_CASE_METHOD(Sampling, "textures sample as the reference does, in every geom
     CHECK(wrong == 0);
 }
 
-TEST_CASE_METHOD(Sampling, "integer, normalised and half texels read as their values", "[textures]") {
+TEST_CASE_METHOD(Sampling, "integer, normalised and half texels read as their values",
+                 "[textures][normalised-textures]") {
     const std::vector second{1.5F, 0.5F, 0.0F, 0.0F};
     CHECK(sample<int>("signed_plane", holding<std::int8_t>({0, 0, 0, 0, -128, -1, 2, 127}, 4, {1, 2}, {}), second) ==
           std::vector{-128, -1, 2, 127});

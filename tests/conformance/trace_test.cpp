@@ -36,7 +36,7 @@ TEST_CASE_METHOD(Tracing, "a trace has each queue's commands, in order, with the
     CHECK(later[0].start >= commands.back().end - 1e-3);
 }
 
-TEST_CASE_METHOD(Tracing, "a trace puts device times on the host's clock", "[trace][process]") {
+TEST_CASE_METHOD(Tracing, "a trace puts device times on the host's clock", "[trace][process][event-times]") {
     const auto launches = test::on_track(trace_of("trace-clocks"), "main");
     REQUIRE(launches.size() == 3);
     std::istringstream times{printed};

@@ -46,7 +46,8 @@ Status status_of(const yoke::TuningResult& result, int mode) {
 
 }  // namespace
 
-TEST_CASE_METHOD(Tuning, "a candidate that is fastest but wrong loses, and every trial keeps its status", "[threads]") {
+TEST_CASE_METHOD(Tuning, "a candidate that is fastest but wrong loses, and every trial keeps its status",
+                 "[threads][event-times]") {
     problem.space.add("MODE", {0, 1, 2, 3, 4, 5, 6});
     problem.expect(out, std::vector{7.0F});
     problem.expect(total, std::vector{11.0F});
@@ -61,7 +62,7 @@ TEST_CASE_METHOD(Tuning, "a candidate that is fastest but wrong loses, and every
 }
 
 TEST_CASE_METHOD(Tuning, "with no reference, outputs are held against the default's, also in a resumed run",
-                 "[threads]") {
+                 "[threads][event-times]") {
     problem.space.add("MODE", {4, 1, 0});
     problem.default_config = {{"MODE", 1}};
     problem.outputs.push_back({out});

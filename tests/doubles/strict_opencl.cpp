@@ -7,15 +7,12 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include "doubles/strict_opencl.hpp"
 
-#include <CL/cl.h>
-#include <dlfcn.h>
+#include "doubles/real_opencl.hpp"
 
 #include <map>
 #include <mutex>
 #include <set>
 #include <vector>
-
-#define REAL(function) reinterpret_cast<decltype(&function)>(dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), #function))
 
 namespace {
 

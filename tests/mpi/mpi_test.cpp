@@ -220,7 +220,8 @@ TEST_CASE_METHOD(OnRanks, "the ranks of a machine take its cards in turn, within
     std::erase_if(cards, [&](const yoke::Device& card) {
         return card.info().backend != best.backend || card.info().platform != best.platform;
     });
-    CHECK(yoke::mpi::local_device(MPI_COMM_WORLD) == cards[static_cast<std::size_t>(rank) % cards.size()]);
+    const std::size_t rank_on_machine = std::stoul(std::getenv("OMPI_COMM_WORLD_LOCAL_RANK"));
+    CHECK(yoke::mpi::local_device(MPI_COMM_WORLD) == cards[rank_on_machine % cards.size()]);
 
     const test::ScopedVariable last{"YOKE_DEVICE", best.backend + ":" + std::to_string(cards.size() - 1)};
     CHECK(yoke::mpi::local_device(MPI_COMM_WORLD) == yoke::default_device());

@@ -1,6 +1,7 @@
 #include "support/system.hpp"
 #include "unit/fixtures.hpp"
 
+#include <algorithm>
 #include <chrono>
 
 namespace {

@@ -9,6 +9,20 @@
 
 #include <algorithm>
 
+namespace {
+
+bool can_compile_for(const char* architecture) {
+    const test::TemporaryFolder folder;
+    test::write_file(folder / "empty.kernel", "KERNEL void nothing(int x) {}");
+    try {
+        return !yoke::compile_offline(folder / "empty.kernel", architecture).kernels.empty();
+    } catch (const yoke::Unsupported&) {
+        return false;
+    }
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
     const test::FreshCaches caches;
     const test::ScopedVariable path{"YOKE_BACKEND_PATH", test::built("doubles")};
@@ -27,5 +41,9 @@ int main(int argc, char** argv) {
     cpu_set_t cores;
     const bool several_cores = sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) > 1;
     return test::run_tests(argc, argv,
-                           {{"[several-cores]", several_cores}, {"[cuda-headers]", cuda}, {"[nvrtc]", nvrtc}});
+                           {{"[several-cores]", several_cores},
+                            {"[cuda-headers]", cuda},
+                            {"[nvrtc]", nvrtc},
+                            {"[gfx90a]", can_compile_for("gfx90a")},
+                            {"[pvc]", can_compile_for("pvc")}});
 }

@@ -11,7 +11,11 @@ namespace {
 
 struct FinishedRun {
     std::string name = "blur";
-    yoke::DeviceInfo device{.backend = "cuda", .name = "Test GPU", .platform = "CUDA", .driver_version = "1.2", .capabilities = {.native_language = yoke::Language::cuda}};
+    yoke::DeviceInfo device{.backend = "cuda",
+                            .name = "Test GPU",
+                            .platform = "CUDA",
+                            .driver_version = "1.2",
+                            .capabilities = {.native_language = yoke::Language::cuda}};
     yoke::TuningResult result{.check = yoke::TuningResult::Check::reference, .space_size = 640};
 
     void add(yoke::TuningTrial trial) {
