@@ -1,4 +1,4 @@
-# Shared by the scripts beside it: installs what is missing, builds and tests. For Debian 12 and Ubuntu 24.04.
+# Shared by the scripts beside it: installs what is missing, builds and tests. For Debian 12 or 13 and Ubuntu 24.04.
 # Its messages go to standard error, so that standard output is the program's alone.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -7,7 +7,9 @@ build_dir=${YOKE_BUILD_DIR:-$root/build}
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libpng-dev libspdlog-dev libsqlite3-dev
                 libvulkan-dev libvkfft-dev libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers
                 pocl-opencl-icd)
-test_packages=(abigail-tools catch2 git libopenmpi-dev oclgrind openmpi-bin)
+test_packages=(abigail-tools catch2 git libopenmpi-dev openmpi-bin)
+# Debian 13 has no Oclgrind.
+grep -qs '^13\.' /etc/debian_version || test_packages+=(oclgrind)
 sanitizer_packages=(clang-16 libclang-rt-16-dev llvm-16)
 lint_packages=(clang-format-16 clang-tidy-16 python3)
 

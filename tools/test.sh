@@ -3,7 +3,7 @@
 #
 #     tools/test.sh [--full] [CMAKE_ARGUMENT...]
 #
-# --full adds the sanitizers, which are built with clang, the Debian packages and FetchContent.
+# --full adds other drivers and compilers, the sanitizers, which are built with clang, the Debian packages and FetchContent.
 set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
@@ -19,6 +19,7 @@ rm -rf "$kernel_caches"
 run_suite --test-dir "$build_dir" --verbose
 
 if $full; then
+    "$root/tools/drivers.sh" intel intel-gpu small offline pocl-7.1
     "$root/tools/sanitize.sh" asan
     "$root/tools/sanitize.sh" tsan
     install_packages clang-16 dpkg-dev file git
