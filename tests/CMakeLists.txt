@@ -58,6 +58,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
 endif()
 
 add_test(NAME conformance COMMAND yoke_conformance)
+set_tests_properties(conformance PROPERTIES LABELS whole-suite)
 add_test(NAME conformance-coarse-svm COMMAND yoke_conformance [shared])
 set_tests_properties(conformance-coarse-svm PROPERTIES ENVIRONMENT YOKE_OPENCL_SVM=coarse)
 add_test(NAME conformance-guarded COMMAND yoke_conformance [simulated])

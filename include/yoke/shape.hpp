@@ -111,7 +111,7 @@ private:
     friend detail::Access;
     enum class Kind : std::uint8_t { position, slice, insertion };
 
-    Kind kind_;
+    [[maybe_unused]] Kind kind_;  // Clang does not see that the friend's templates read it.
     Slice slice_;
 };
 

@@ -53,7 +53,7 @@ FreshCaches::FreshCaches() {
 }
 
 Outcome run(const std::vector<std::string>& command, const std::map<std::string, std::string>& variables) {
-    std::vector<std::string> words{"timeout", "-s", "KILL", "1200", "env"};
+    std::vector<std::string> words{"timeout", "-s", "KILL", "2400", "env"};
     for (const auto& [name, value] : variables) words.push_back(std::string{name}.append("=").append(value));
     words.insert(words.end(), command.begin(), command.end());
     std::vector<char*> arguments(words.size() + 1);

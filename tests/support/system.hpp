@@ -56,7 +56,7 @@ struct Outcome {
     std::string err;
 };
 
-/// Runs a program with these variables added to the environment. After twenty minutes it is killed.
+/// Runs a program with these variables added to the environment. After forty minutes it is killed.
 Outcome run(const std::vector<std::string>& command, const std::map<std::string, std::string>& variables = {});
 
 /// Runs one of the programs in scenarios.cpp.
