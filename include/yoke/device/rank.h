@@ -286,9 +286,12 @@ DEVICE_FN RANK_KEY yoke_key_beside(RANK_TYPE value, RANK_TYPE zero) { return yok
             yoke_clear(yoke_scratch, RANK_COUNT * YOKE_BINS);                                                  \
             FOR_EACH(YOKE_COUNT_KEY);                                                                          \
             yoke_narrow(yoke_scratch, &yoke_state);                                                            \
+            if (YOKE_FRAGILE_BARRIERS & yoke_state.few) {                                                      \
+                FOR_EACH(YOKE_LIST_KEY);                                                                       \
+            }                                                                                                  \
         }                                                                                                      \
-        if (YOKE_FRAGILE_BARRIERS) BARRIER();                                                                  \
-        if (!yoke_listed && yoke_state.few) {                                                                  \
+        if (YOKE_FRAGILE_BARRIERS) yoke_listed = yoke_state.few;                                               \
+        if (!YOKE_FRAGILE_BARRIERS && !yoke_listed && yoke_state.few) {                                        \
             FOR_EACH(YOKE_LIST_KEY);                                                                           \
             yoke_listed = true;                                                                                \
         }                                                                                                      \
