@@ -12,6 +12,9 @@ namespace test {
 inline Outcome run_ranks(int count, const std::vector<std::string>& command, const std::string& caches) {
     // PoCL's own cache is not safe between processes, so each rank has one.
     std::vector<std::string> words{"mpirun",
+                                   "--oversubscribe",
+                                   "--bind-to",
+                                   "none",
                                    "--timeout",
                                    "300",
                                    "-n",
@@ -24,8 +27,6 @@ inline Outcome run_ranks(int count, const std::vector<std::string>& command, con
     const char* sanitizer_options = std::getenv("ASAN_OPTIONS");
     return run(words, {{"OMPI_ALLOW_RUN_AS_ROOT", "1"},
                        {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
-                       {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
-                       {"OMPI_MCA_hwloc_base_binding_policy", "none"},
                        {"OMPI_MCA_mpi_yield_when_idle", "1"},
                        {"OMPI_MCA_plm", "isolated"},
                        {"OMPI_MCA_pml", "ob1"},
