@@ -131,7 +131,8 @@ DEVICE_TEST("atomics") {
 
 DEVICE_TEST("sub-group shuffles") {
     const auto out = poisoned<std::int64_t>(128 * 6);
-    queue.launch(context.compile(test::shuffles_source).kernel("shuffles"), {{128}, {32}}, out);
+    const yoke::Kernel shuffles = context.compile(test::shuffles_source).kernel("shuffles");
+    queue.launch(shuffles, {{128}, {group_for(shuffles)}}, out);
     const std::int64_t size = info.platform.starts_with("NVIDIA") ? 32 : 1;
     std::vector<std::int64_t> expected;
     for (std::int64_t i = 0; i < 128; ++i) {

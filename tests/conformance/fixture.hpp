@@ -3,6 +3,7 @@
 #include "support/catch.hpp"
 #include "support/random.hpp"
 
+#include <algorithm>
 #include <vector>
 
 namespace test {
@@ -35,6 +36,11 @@ struct OnDevice {
     template <typename T>
     [[nodiscard]] std::vector<T> download(const yoke::DeviceArray<T>& array) const {
         return array.get(queue).to_vector();
+    }
+
+    /// Two of NVIDIA's sub-groups, unless the driver allows the kernel fewer work-items.
+    static std::int64_t group_for(const yoke::Kernel& kernel) {
+        return std::min<std::int64_t>(kernel.info().max_work_group_size, 64);
     }
 
     /// A kernel `spin(GLOBAL uint* out, int rounds)` that takes time in proportion to `rounds`.

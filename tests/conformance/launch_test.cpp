@@ -70,7 +70,7 @@ TEST_CASE_METHOD(Launching, "a kernel computes on an odd size, and stops at the 
     const std::vector<float> x = random.values<float>(n + 1);
     std::vector<float> y = random.values<float>(n + 1);
     const auto result = upload(y);
-    queue.launch(saxpy, yoke::cover({n}, {32}), result, upload(x), 2.0F, n);
+    queue.launch(saxpy, yoke::cover({n}, {group_for(saxpy)}), result, upload(x), 2.0F, n);
     for (std::size_t i = 0; i < n; ++i) y[i] += 2 * x[i];
     CHECK(download(result) == y);
 }
@@ -176,7 +176,7 @@ TEST_CASE_METHOD(Launching, "threads launch one kernel with different arguments"
         const yoke::CommandQueue own{context};
         const yoke::DeviceArray<float> sums{context, {64}};
         sums.zero(own);
-        for (int i = 0; i < launches; ++i) own.launch(saxpy, {{64}, {32}}, sums, nullptr, step, 64);
+        for (int i = 0; i < launches; ++i) own.launch(saxpy, {{64}, {group_for(saxpy)}}, sums, nullptr, step, 64);
         return sums.get(own).to_vector() == std::vector(64, step * launches);
     };
     std::array<std::future<bool>, 8> threads;
