@@ -33,7 +33,8 @@ Context::Context(const Device& device, cl_context adopted)
     : device_{device},
       context_{adopted != nullptr ? adopt_context(device, adopted) : open_context(device)},
       service_queue_{open_queue(false)},
-      interop_{context_, device} {}
+      interop_{context_, device},
+      compiler_identity_{opencl::compiler_identity(device)} {}
 
 cl::CommandQueue Context::open_queue(bool profiling) const {
     cl_int status = CL_SUCCESS;
@@ -49,10 +50,6 @@ std::unique_ptr<backend::Buffer> Context::allocate(Memory memory, std::size_t by
 
 std::unique_ptr<backend::CommandQueue> Context::create_queue(bool profiling) {
     return std::make_unique<CommandQueue>(open_queue(profiling), device_.quirks());
-}
-
-std::string Context::compiler_identity() const {
-    return opencl::compiler_identity(device_);
 }
 
 std::string Context::respell(std::string portable) const {

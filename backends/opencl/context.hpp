@@ -14,7 +14,7 @@ public:
 
     [[nodiscard]] std::unique_ptr<backend::Buffer> allocate(Memory memory, std::size_t bytes) override;
     [[nodiscard]] std::unique_ptr<backend::CommandQueue> create_queue(bool profiling) override;
-    [[nodiscard]] std::string compiler_identity() const override;
+    [[nodiscard]] std::string compiler_identity() const override { return compiler_identity_; }
     [[nodiscard]] backend::Headers standard_headers() const override { return opencl::standard_headers(); }
     [[nodiscard]] std::string respell(std::string portable) const override;
     [[nodiscard]] backend::Build compile(const backend::Source& source) override;
@@ -38,6 +38,7 @@ private:
     cl::Context context_;
     cl::CommandQueue service_queue_;
     Interop interop_;
+    std::string compiler_identity_;
 };
 
 }  // namespace yoke::opencl

@@ -66,7 +66,7 @@ public:
              {"/usr/lib/x86_64-linux-gnu", "clang-16"},
              {"/usr/lib/llvm-17/lib/clang/17", "clang-17"}}};
         for (const auto& [prefix, program] : places) {
-            const std::optional<fs::path> clang = find_program({program});
+            const std::optional<fs::path> clang = find_program(program);
             std::error_code absent;
             if (!clang || !fs::exists(prefix + "/amdgcn/bitcode/opencl.bc", absent)) continue;
             clang_ = *clang;
@@ -116,7 +116,7 @@ private:
 class IntelOcloc final : public CompilerProgram {
 public:
     explicit IntelOcloc(const std::string& name)
-        : CompilerProgram{name, dialect_for(name)}, ocloc_{find_program({"ocloc"}).value_or("")} {
+        : CompilerProgram{name, dialect_for(name)}, ocloc_{find_program("ocloc").value_or("")} {
         if (ocloc_.empty()) fail<Unsupported>("there is no ocloc, Intel's offline compiler, on the PATH");
     }
 

@@ -16,14 +16,12 @@ namespace yoke::opencl {
 
 namespace fs = std::filesystem;
 
-std::optional<fs::path> find_program(const std::vector<std::string>& names) {
+std::optional<fs::path> find_program(const std::string& name) {
     const char* const path = std::getenv("PATH");
-    for (const std::string& name : names) {
-        std::istringstream folders{path != nullptr ? path : ""};
-        for (std::string folder; std::getline(folders, folder, ':');) {
-            if (const fs::path program = fs::path{folder} / name; access(program.c_str(), X_OK) == 0)
-                return fs::absolute(program);
-        }
+    std::istringstream folders{path != nullptr ? path : ""};
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        if (const fs::path program = fs::path{folder} / name; access(program.c_str(), X_OK) == 0)
+            return fs::absolute(program);
     }
     return std::nullopt;
 }

@@ -8,8 +8,8 @@
 
 namespace yoke::opencl {
 
-/// The first of these that is a program on the PATH.
-std::optional<std::filesystem::path> find_program(const std::vector<std::string>& names);
+/// Looks on the PATH.
+std::optional<std::filesystem::path> find_program(const std::string& name);
 
 struct ProgramOutcome {
     bool succeeded = false;
