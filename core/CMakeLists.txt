@@ -20,4 +20,5 @@ yoke_add_layer(t1 FOLDERS t1 USES tuning HEADERS base t1 LIBRARIES nlohmann_json
 target_compile_definitions(yoke_layer_device PRIVATE YOKE_STANDARD_BACKENDS="cuda","opencl")
 file(GLOB device_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/yoke/device/*.h)
 yoke_embed_list(yoke_layer_program device_headers ${device_headers})
-yoke_embed(yoke_layer_array array/traversal/store.kernel array/traversal/walk.kernel)
+yoke_embed(yoke_layer_program runtime/program/views.kernel)
+yoke_embed(yoke_layer_array array/traversal/fold.kernel array/traversal/store.kernel array/traversal/walk.kernel)

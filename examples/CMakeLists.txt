@@ -14,6 +14,7 @@ yoke_add_example(host_visible)
 yoke_add_example(pipeline)
 yoke_add_example(regions)
 yoke_add_example(search)
+yoke_add_example(statements)
 add_subdirectory(shallow_water)
 
 # It needs files to work on, which the conformance suite gives it.

@@ -57,10 +57,11 @@ check_intel() {
     "$conformance"
 }
 
-# A CPU takes too long over the cases that need a real GPU, and cannot fail as one does.
+# A CPU takes too long over the cases that need a real GPU, and cannot fail as one does. Its compiler takes minutes
+# over the table of functions in a GPU's form, so only `intel` runs that.
 check_intel-gpu() {
     use_intel
-    posing YOKE_OPENCL_SUB_GROUP_SIZE=16 "$conformance" '~[large]~[gpu]'
+    posing YOKE_OPENCL_SUB_GROUP_SIZE=16 "$conformance" '~[large]~[gpu]~[functions]'
 }
 
 check_small() {

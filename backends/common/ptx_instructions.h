@@ -40,6 +40,19 @@ YOKE_PTX_CONVERSIONS(uint, "u32")
 #define YOKE_ROUND_FLOAT(T, x) yoke_ptx_round_##T(x)
 #define YOKE_TRUNCATE_FLOAT(T, x) yoke_ptx_truncate_##T(x)
 
+DEVICE_FN float yoke_ptx_half_value(ushort bits) {
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value;
+}
+DEVICE_FN ushort yoke_ptx_half_bits(float value) {
+    ushort bits;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+    return bits;
+}
+#define YOKE_HALF_VALUE yoke_ptx_half_value
+#define YOKE_HALF_BITS yoke_ptx_half_bits
+
 DEVICE_FN uint yoke_ptx_bit_reverse(uint value) {
     asm("brev.b32 %0, %0;" : "+r"(value));
     return value;

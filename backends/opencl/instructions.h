@@ -39,6 +39,18 @@ DEVICE_FN uint yoke_drivers_rotate(uint value, uint count) { return rotate(value
 #define YOKE_BIT_REVERSE __builtin_bitreverse32
 #endif
 
+// These GPUs have an instruction for each.
+#if defined(__AMDGCN__) || defined(cl_intel_subgroups)
+DEVICE_FN float yoke_drivers_half_value(ushort bits) { return vload_half(0, (const half*)&bits); }
+DEVICE_FN ushort yoke_drivers_half_bits(float value) {
+    ushort bits;
+    vstore_half_rte(value, 0, (half*)&bits);
+    return bits;
+}
+#define YOKE_HALF_VALUE yoke_drivers_half_value
+#define YOKE_HALF_BITS yoke_drivers_half_bits
+#endif
+
 #ifdef __AMDGCN__
 // Older compilers claim a built-in whether or not the target has it.
 #if __clang_major__ >= 15 && __has_builtin(__builtin_amdgcn_sdot4)

@@ -69,7 +69,8 @@ void add_parameter(std::vector<Parameter>& parameters, Parameter next) {
 }
 
 bool needs_probe(const Parameter& parameter) {
-    if (backend::numeric_type(parameter.type)) return false;
+    // Yoke's own structs need no second build to find their sizes.
+    if (backend::numeric_type(parameter.type) || parameter.type.starts_with("yoke_")) return false;
     if (parameter.kind == Parameter::Kind::value) return true;
     return parameter.kind == Parameter::Kind::pointer && parameter.type != "void" &&
            !parameter.type.starts_with("struct ");

@@ -23,4 +23,15 @@ bool same_elements(const Array& a, const Array& b) {
     return distance && bytes_of(a, 0) == bytes_of(b, *distance);
 }
 
+std::optional<std::int64_t> bytes_between(const Array& from, const Array& to) {
+    const auto start = [](const Array& array) { return array.offset() * to_int64(array.dtype().size); };
+    const std::optional<std::int64_t> distance = distance_between(from.buffer(), to.buffer());
+    return distance ? std::optional{*distance + start(to) - start(from)} : std::nullopt;
+}
+
+bool is_on_device_of(const Context& context, const Array& array) noexcept {
+    const BufferState& buffer = Access::state(array.buffer());
+    return on_device(buffer.memory()) && buffer.context() == Access::shared(context);
+}
+
 }  // namespace yoke::detail

@@ -109,12 +109,32 @@ Array Array::broadcast_to(const Shape& shape) const {
     return shape == layout_.shape ? *this : Array{buffer_, broadcast(layout_, shape), dtype_};
 }
 
+Array Array::reshape(const Shape& shape) const {
+    return shape == layout_.shape ? *this : Array{buffer_, reshaped(layout_, shape), dtype_};
+}
+
+Array Array::squeeze(const Shape& axes) const {
+    return {buffer_, squeezed(layout_, axes), dtype_};
+}
+
+Array Array::sliding_windows(std::int64_t length, std::int64_t axis) const {
+    const Layout windows = windowed(layout_, length, axis);
+    checked_bytes(windows.shape, dtype_);
+    return {buffer_, windows, dtype_};
+}
+
 Array Array::reinterpret(DType dtype) const {
-    if (dtype.size != dtype_.size)
-        fail("cannot reinterpret {} as {}, which has another size", dtype_.name(), dtype.name());
+    if (dtype.size != dtype_.size) return {buffer_, reinterpreted(layout_, dtype_, dtype), dtype};
     Array result = *this;
     result.dtype_ = dtype;
     return result;
+}
+
+Array Array::complex_part(std::int64_t part) const {
+    if (dtype_.kind != DType::Kind::complex) fail("an array of {} has no real and imaginary parts", dtype_.name());
+    Layout parts{layout_.shape, {}, size() == 0 ? 0 : 2 * layout_.offset + part};
+    for (const std::int64_t stride : layout_.strides) parts.strides.push_back(2 * stride);
+    return {buffer_, parts, DType{DType::Kind::real, dtype_.size / 2}};
 }
 
 void Array::require(DType dtype, Reader reader) const {

@@ -45,10 +45,10 @@ struct NumericType {
 
 /// Reads a built-in type's name as OpenCL C, CUDA C++ or the portable dialect spells it.
 inline std::optional<NumericType> numeric_type(std::string_view name) {
-    constexpr DType half{DType::Kind::real, 2};
     // clang-format off
     static constexpr auto elements = std::to_array<std::pair<std::string_view, DType>>({
-        {"bool", dtype<bool>}, {"half", half}, {"__half", half}, {"float", dtype<float>}, {"double", dtype<double>},
+        {"bool", dtype<bool>}, {"float", dtype<float>}, {"double", dtype<double>},
+        {"half", dtype<Float16>}, {"__half", dtype<Float16>}, {"yoke_half", dtype<Float16>},
         {"char", dtype<std::int8_t>}, {"signed char", dtype<std::int8_t>}, {"int8_t", dtype<std::int8_t>},
         {"uchar", dtype<std::uint8_t>}, {"unsigned char", dtype<std::uint8_t>}, {"uint8_t", dtype<std::uint8_t>},
         {"short", dtype<std::int16_t>}, {"int16_t", dtype<std::int16_t>},

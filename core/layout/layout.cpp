@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <functional>
 #include <numeric>
 
@@ -21,6 +22,36 @@ bool is_contiguous(const Layout& layout) noexcept {
         dense *= extent;
     }
     return true;
+}
+
+std::optional<std::size_t> repeating_axis(const Layout& layout) noexcept {
+    const std::int64_t* const extents = layout.shape.begin();
+    const auto pace = [&](std::size_t axis) { return std::pair{std::abs(layout.strides.begin()[axis]), axis}; };
+    if (element_count(layout.shape) == 0) return std::nullopt;
+    for (std::size_t axis = 0; axis != layout.shape.rank(); ++axis) {
+        std::int64_t covered = 0;
+        for (std::size_t other = 0; other != layout.shape.rank(); ++other) {
+            if (pace(other) < pace(axis)) covered += pace(other).first * (extents[other] - 1);
+        }
+        if (extents[axis] > 1 && pace(axis).first <= covered) return axis;
+    }
+    return std::nullopt;
+}
+
+std::size_t checked_axis(std::int64_t axis, const Shape& shape) {
+    const auto rank = to_int64(shape.rank());
+    if (axis < -rank || axis >= rank) fail("there is no axis {} in the shape {}", axis, shape.to_string());
+    return static_cast<std::size_t>(axis < 0 ? axis + rank : axis);
+}
+
+AxisSet checked_axes(const Shape& axes, const Shape& shape) {
+    AxisSet set;
+    for (const std::int64_t given : axes) {
+        const std::size_t axis = checked_axis(given, shape);
+        if (set[axis]) fail("the axes {} name axis {} twice", axes.to_string(), axis);
+        set.set(axis);
+    }
+    return set;
 }
 
 std::size_t checked_bytes(const Shape& shape, DType dtype) {

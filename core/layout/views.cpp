@@ -3,9 +3,10 @@
 #include "base/access.hpp"
 #include "base/fail.hpp"
 #include "layout/layout.hpp"
+#include "layout/merge.hpp"
 
 #include <algorithm>
-#include <bitset>
+#include <array>
 
 namespace yoke::detail {
 namespace {
@@ -31,6 +32,24 @@ Selection select(const Slice& slice, std::int64_t extent, std::size_t axis) {
     const std::int64_t count = (stop - start + (forward ? -1 : 1)) / slice.step + 1;
     // A step that is never taken may be too large to multiply by a stride.
     return {start, count, count == 1 ? 1 : slice.step};
+}
+
+/// `wanted`, with its -1 worked out, for an array of `shape`.
+Shape resolve_new_shape(const Shape& shape, const Shape& wanted) {
+    const auto refuse = [&](const char* why) {
+        fail("cannot reshape {} to {}, as {}", shape.to_string(), wanted.to_string(), why);
+    };
+    if (std::ranges::count(wanted, -1) > 1) refuse("only one extent can be -1");
+    const auto with_free_extent = [&](std::int64_t free) {
+        Shape result;
+        for (const std::int64_t extent : wanted) result.push_back(extent == -1 ? free : extent);
+        return result;
+    };
+    const auto given = to_int64(checked_bytes(with_free_extent(1), dtype<std::byte>));
+    if (given == 0 && std::ranges::count(wanted, -1) != 0) refuse("the -1 could be anything");
+    const Shape result = with_free_extent(element_count(shape) / std::max<std::int64_t>(given, 1));
+    if (element_count(result) != element_count(shape)) refuse("their numbers of elements differ");
+    return result;
 }
 
 }  // namespace
@@ -94,7 +113,7 @@ Layout permuted(const Layout& layout, const Shape& axes) {
     const std::size_t rank = layout.shape.rank();
     const auto count = static_cast<std::int64_t>(rank);
     Layout result{.offset = layout.offset};
-    std::bitset<max_rank> seen;
+    AxisSet seen;
     for (const std::int64_t given : axes) {
         if (given < -count || given >= count) break;
         const auto axis = static_cast<std::size_t>(given < 0 ? given + count : given);
@@ -120,6 +139,86 @@ Layout broadcast(const Layout& layout, const Shape& shape) {
         result.strides.push_back(repeats ? 0 : layout.strides[own]);
     }
     if (!fits) fail("cannot broadcast the shape {} to {}", layout.shape.to_string(), shape.to_string());
+    return result;
+}
+
+Layout reshaped(const Layout& layout, const Shape& wanted) {
+    const Shape shape = resolve_new_shape(layout.shape, wanted);
+    if (element_count(shape) == 0) return {shape, row_major_strides(shape)};
+
+    // Each run of evenly spaced elements must be cut into whole new axes.
+    Layout runs = layout;
+    join_axes({&runs, 1});
+    std::array<std::int64_t, max_rank> strides{};
+    std::size_t run = runs.shape.rank();
+    std::int64_t left_in_run = 1;
+    std::int64_t stride = 1;
+    for (std::size_t axis = shape.rank(); axis-- > 0;) {
+        if (left_in_run == 1 && shape[axis] != 1) {
+            left_in_run = runs.shape[--run];
+            stride = runs.strides[run];
+        }
+        if (left_in_run % shape[axis] != 0) {
+            fail(
+                "cannot reshape a view of shape {} and strides {} to {}, as the elements of its new axis {} would not "
+                "be evenly spaced: copy it to a dense array first",
+                layout.shape.to_string(), layout.strides.to_string(), shape.to_string(), axis);
+        }
+        strides[axis] = stride;
+        stride *= shape[axis];
+        left_in_run /= shape[axis];
+    }
+    return {shape, Strides{std::span{strides}.first(shape.rank())}, layout.offset};
+}
+
+Layout squeezed(const Layout& layout, const Shape& axes) {
+    const AxisSet named = checked_axes(axes, layout.shape);
+    Layout result{.offset = layout.offset};
+    for (std::size_t axis = 0; axis != layout.shape.rank(); ++axis) {
+        if (named[axis] && layout.shape[axis] != 1)
+            fail("cannot squeeze axis {} of the shape {}, whose extent is not 1", axis, layout.shape.to_string());
+        if (named.any() ? named[axis] : layout.shape[axis] == 1) continue;
+        result.shape.push_back(layout.shape[axis]);
+        result.strides.push_back(layout.strides[axis]);
+    }
+    return result;
+}
+
+Layout windowed(const Layout& layout, std::int64_t length, std::int64_t axis) {
+    const std::size_t along = checked_axis(axis, layout.shape);
+    if (length < 1 || length > layout.shape[along])
+        fail("a window of {} does not fit axis {} of the shape {}", length, along, layout.shape.to_string());
+    Layout result{{}, layout.strides, layout.offset};
+    for (std::size_t each = 0; each != layout.shape.rank(); ++each)
+        result.shape.push_back(layout.shape[each] - (each == along ? length - 1 : 0));
+    result.shape.push_back(length);
+    result.strides.push_back(layout.strides[along]);
+    return result;
+}
+
+Layout reinterpreted(const Layout& layout, DType from, DType to) {
+    const auto refuse = [&](const char* why) {
+        fail("cannot reinterpret {} of shape {} as {}, which has another size, as {}", from.name(),
+             layout.shape.to_string(), to.name(), why);
+    };
+    checked_bytes({}, to);
+    const auto convert = [&](std::int64_t elements, const char* why) {
+        const std::int64_t bytes = elements * to_int64(from.size);
+        if (bytes % to_int64(to.size) != 0) refuse(why);
+        return bytes / to_int64(to.size);
+    };
+    if (layout.shape.rank() == 0) refuse("it has no axis to grow or shrink");
+    const std::size_t last = layout.shape.rank() - 1;
+    if (layout.shape[last] > 1 && layout.strides[last] != 1) refuse("its last axis is not dense");
+
+    constexpr const char* misplaced = "its rows do not start at multiples of the new size";
+    Layout result{.offset = convert(layout.offset, misplaced)};
+    for (std::size_t axis = 0; axis != last; ++axis) {
+        result.shape.push_back(layout.shape[axis]);
+        result.strides.push_back(layout.shape[axis] > 1 ? convert(layout.strides[axis], misplaced) : 0);
+    }
+    result.shape.push_back(convert(layout.shape[last], "its last axis is not a whole number of those"));
+    result.strides.push_back(1);
     return result;
 }
 

@@ -1,6 +1,7 @@
 // NumPy's ways of looking at the same elements differently. Each throws InvalidArgument if it does not apply.
 #pragma once
 
+#include <yoke/dtype.hpp>
 #include <yoke/shape.hpp>
 
 #include <optional>
@@ -20,5 +21,17 @@ Layout permuted(const Layout& layout, const Shape& axes);
 
 /// `broadcast_to(array, shape)`.
 Layout broadcast(const Layout& layout, const Shape& shape);
+
+/// `array.reshape(wanted, copy=False)`, where one extent may be -1.
+Layout reshaped(const Layout& layout, const Shape& wanted);
+
+/// `array.squeeze(axes)`. With no axes, all those of one element go.
+Layout squeezed(const Layout& layout, const Shape& axes);
+
+/// `sliding_window_view(array, length, axis)`.
+Layout windowed(const Layout& layout, std::int64_t length, std::int64_t axis);
+
+/// `array.view(to)` for an array of `from`, which has another size. The last axis grows or shrinks.
+Layout reinterpreted(const Layout& layout, DType from, DType to);
 
 }  // namespace yoke::detail

@@ -34,7 +34,7 @@ constexpr std::array<NamedType, 14> lane_types{{{"bool", dtype<bool>},
                                                 {"uint32", dtype<std::uint32_t>},
                                                 {"uint64", dtype<std::uint64_t>},
                                                 {"uint", dtype<std::uint32_t>},
-                                                {"half", half},
+                                                {"half", dtype<Float16>},
                                                 {"float", dtype<float>},
                                                 {"double", dtype<double>}}};
 

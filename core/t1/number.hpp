@@ -9,8 +9,6 @@
 
 namespace yoke::t1 {
 
-inline constexpr DType half{DType::Kind::real, 2};
-
 /// A real is truncated for an integer type. Throws InvalidArgument if the value is no number, or does not fit.
 void store_number(DType type, const Datum& value, std::byte* dest);
 

@@ -42,7 +42,8 @@ TuningOutput output_with_reference(const Array& array, const Array& expected, co
     const Method method = reference.method;
     const double threshold = reference.threshold;
     // The tuner's own comparison is used where it is the same, because it can say which element is wrong.
-    if (array.dtype().kind != DType::Kind::real || (method == Method::side_by_side && array.dtype() != half)) {
+    if (array.dtype().kind != DType::Kind::real ||
+        (method == Method::side_by_side && array.dtype() != dtype<Float16>)) {
         return {.array = array, .expected = expected, .tolerance = {.relative = 0, .absolute = threshold}};
     }
     return {.array = array,
@@ -52,7 +53,7 @@ TuningOutput output_with_reference(const Array& array, const Array& expected, co
 TuningOutput output_without_reference(const Array& array) {
     Tolerance tolerance{.relative = 1e-4, .absolute = 1e-5};
     if (array.dtype() == dtype<double>) tolerance = {.relative = 1e-9, .absolute = 1e-10};
-    if (array.dtype() == half) tolerance = {.relative = 1e-2, .absolute = 1e-3};
+    if (array.dtype() == dtype<Float16>) tolerance = {.relative = 1e-2, .absolute = 1e-3};
     return {.array = array, .tolerance = tolerance};
 }
 

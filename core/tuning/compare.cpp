@@ -15,18 +15,6 @@ namespace {
 
 using Bytes = std::span<const std::byte>;
 
-double to_double(std::uint16_t half) {
-    const int exponent = half >> 10U & 31;
-    const int fraction = half & 1023;
-    double magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-    if (exponent == 31) magnitude = fraction == 0 ? HUGE_VAL : std::nan("");
-    return half >> 15U != 0 ? -magnitude : magnitude;
-}
-
-double to_double(std::floating_point auto real) {
-    return real;
-}
-
 /// `Parts` is 2 for complex numbers, whose error is measured against the whole number's size.
 template <typename Real, std::size_t Parts>
 std::string compare_range(Bytes actual, Bytes expected, const Tolerance& tolerance, std::size_t begin,
@@ -34,10 +22,10 @@ std::string compare_range(Bytes actual, Bytes expected, const Tolerance& toleran
     const auto* const got = reinterpret_cast<const Real*>(actual.data());
     const auto* const wanted = reinterpret_cast<const Real*>(expected.data());
     for (std::size_t i = begin; i < end; ++i) {
-        const double value = to_double(got[i]);
-        const double reference = to_double(wanted[i]);
+        const double value = got[i];
+        const double reference = wanted[i];
         if (value == reference) continue;
-        const double size = Parts == 1 ? std::abs(reference) : std::hypot(reference, to_double(wanted[i ^ 1U]));
+        const double size = Parts == 1 ? std::abs(reference) : std::hypot(reference, double{wanted[i ^ 1U]});
         if (std::isfinite(size) && std::abs(value - reference) <= tolerance.absolute + tolerance.relative * size)
             continue;
         return fmt::format("element {} is {}, not {}", i / Parts, value, reference);
@@ -66,7 +54,7 @@ std::string first_difference(const Array& actual, const Array& expected, const T
     const DType type = actual.dtype();
     const Bytes got = actual.buffer().host();
     const Bytes wanted = expected.buffer().host();
-    if (type == DType{DType::Kind::real, 2}) return compare_reals<std::uint16_t, 1>(got, wanted, tolerance);
+    if (type == DType{DType::Kind::real, 2}) return compare_reals<Float16, 1>(got, wanted, tolerance);
     if (type == dtype<float>) return compare_reals<float, 1>(got, wanted, tolerance);
     if (type == dtype<double>) return compare_reals<double, 1>(got, wanted, tolerance);
     if (type == DType{DType::Kind::complex, 8}) return compare_reals<float, 2>(got, wanted, tolerance);

@@ -83,8 +83,24 @@ public:
     /// NumPy's `array.transpose(axes)`, sharing the elements. Throws InvalidArgument.
     [[nodiscard]] Array permute(const Shape& axes) const;
 
-    /// The same bytes as elements of another dtype. Throws InvalidArgument unless it has the same size.
+    /// The same elements in another shape, of which one extent may be -1 for whatever is left. It never copies.
+    /// Throws InvalidArgument if the count differs, or if no strides can give that shape, as for padded rows made flat.
+    [[nodiscard]] Array reshape(const Shape& shape) const;
+
+    /// The same elements without these axes of extent 1, or without all such. Throws InvalidArgument.
+    [[nodiscard]] Array squeeze(const Shape& axes = {}) const;
+
+    /// NumPy's `sliding_window_view`: each run of `length` elements along `axis` becomes a new last axis. Windows
+    /// share elements, so they cannot be written. Throws InvalidArgument.
+    [[nodiscard]] Array sliding_windows(std::int64_t length, std::int64_t axis = -1) const;
+
+    /// The same bytes as elements of another dtype. If that has another size, the last axis grows or shrinks.
+    /// Throws InvalidArgument unless that axis is dense, and holds whole elements at multiples of the new size.
     [[nodiscard]] Array reinterpret(DType dtype) const;
+
+    /// The real or the imaginary parts, as a view that can be written. Throws InvalidArgument unless it is complex.
+    [[nodiscard]] Array real() const { return complex_part(0); }
+    [[nodiscard]] Array imag() const { return complex_part(1); }
 
     /// NumPy's `broadcast_to`: a view that repeats elements, and so cannot be written. Throws InvalidArgument.
     [[nodiscard]] Array broadcast_to(const Shape& shape) const;
@@ -137,6 +153,7 @@ protected:
 private:
     friend detail::Access;
     Array(const Buffer& buffer, const detail::Layout& layout, DType dtype);
+    [[nodiscard]] Array complex_part(std::int64_t part) const;
     [[noreturn]] void throw_bad_position(std::span<const std::int64_t> position) const;
 
     Buffer buffer_;
@@ -147,15 +164,26 @@ private:
 
 namespace detail {
 
-/// Gives a typed shell `view` and `permute` that return its own type.
-template <typename Shell>
+/// The type of a complex number's parts, which are const if it is.
+template <typename T>
+using PartOf = std::conditional_t<std::is_const_v<T>, const typename T::value_type, typename T::value_type>;
+
+/// Gives a typed shell, such as `DeviceArray<T>`, views of its own kind.
+template <template <typename> class Shell, typename T>
 class Viewable : public Array {
 public:
     template <typename... Indices>
-    [[nodiscard]] Shell view(const Indices&... indices) const {
-        return Shell{Array::view(indices...)};
+    [[nodiscard]] Shell<T> view(const Indices&... indices) const {
+        return Shell<T>{Array::view(indices...)};
     }
-    [[nodiscard]] Shell permute(const Shape& axes) const { return Shell{Array::permute(axes)}; }
+    [[nodiscard]] Shell<T> permute(const Shape& axes) const { return Shell<T>{Array::permute(axes)}; }
+    [[nodiscard]] Shell<T> reshape(const Shape& shape) const { return Shell<T>{Array::reshape(shape)}; }
+    [[nodiscard]] Shell<T> squeeze(const Shape& axes = {}) const { return Shell<T>{Array::squeeze(axes)}; }
+    [[nodiscard]] Shell<T> sliding_windows(std::int64_t length, std::int64_t axis = -1) const {
+        return Shell<T>{Array::sliding_windows(length, axis)};
+    }
+    [[nodiscard]] auto real() const { return Shell<PartOf<T>>{Array::real()}; }
+    [[nodiscard]] auto imag() const { return Shell<PartOf<T>>{Array::imag()}; }
 
 protected:
     explicit Viewable(const Array& array) : Array{array} {}

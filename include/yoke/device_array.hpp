@@ -12,7 +12,7 @@ inline namespace v2 {
 
 /// An Array of `T` that the device can address.
 template <typename T>
-class DeviceArray : public detail::Viewable<DeviceArray<T>> {
+class DeviceArray : public detail::Viewable<DeviceArray, T> {
 public:
     /// Allocates an array, uninitialised unless it is in shared memory. Throws InvalidArgument, OutOfMemory or
     /// Unsupported.
@@ -24,7 +24,7 @@ public:
         : DeviceArray{Array{buffer, yoke::dtype<T>, shape, placement}} {}
 
     /// The same elements, typed. Throws InvalidArgument if they are not `T`, or the device cannot address them.
-    explicit DeviceArray(const Array& array) : detail::Viewable<DeviceArray>{array} {
+    explicit DeviceArray(const Array& array) : DeviceArray::Viewable{array} {
         this->require(yoke::dtype<T>, Array::Reader::device);
     }
 

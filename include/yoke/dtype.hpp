@@ -30,6 +30,20 @@ struct YOKE_API DType {
     bool operator==(const DType&) const = default;
 };
 
+/// An IEEE half-precision number. It is for storage: arithmetic converts it to `float`.
+class YOKE_API Float16 {
+public:
+    Float16() = default;
+
+    /// Rounds to the nearest, and a tie to even. From 65520 on that is infinity.
+    explicit Float16(long double value) noexcept;
+
+    operator float() const noexcept;
+
+private:
+    std::uint16_t bits_;
+};
+
 namespace detail {
 
 // Recognising std::complex by its members spares every user the cost of parsing <complex>.
@@ -46,7 +60,7 @@ consteval DType::Kind kind_of() {
         return DType::Kind::boolean;
     } else if constexpr (std::is_integral_v<T>) {
         return std::is_signed_v<T> ? DType::Kind::signed_integer : DType::Kind::unsigned_integer;
-    } else if constexpr (std::is_floating_point_v<T>) {
+    } else if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, Float16>) {
         return DType::Kind::real;
     } else {
         return Complex<T> ? DType::Kind::complex : DType::Kind::opaque;

@@ -1,9 +1,10 @@
-// Element-wise statements, each of which is one kernel.
+// Statements, which compute an expression and store it in an array.
 #pragma once
 
 #include <yoke/api.hpp>
 #include <yoke/array.hpp>
 #include <yoke/autotune.hpp>
+#include <yoke/device_array.hpp>
 #include <yoke/expression.hpp>
 #include <yoke/operation.hpp>
 #include <yoke/queue.hpp>
@@ -14,6 +15,14 @@
 
 namespace yoke {
 inline namespace v2 {
+
+/// One of the kernels that a statement becomes.
+struct StatementKernel {
+    std::string name;     ///< "elementwise" or "reduction", as in the timeline. "copy" is `CommandQueue::copy`.
+    std::string summary;  ///< A line that says what it reads and writes.
+    std::string source;   ///< In the portable dialect, complete. Empty for a copy.
+};
+
 namespace detail {
 
 /// What `on` returns.
@@ -28,10 +37,14 @@ public:
     void operator+=(const Expression& value) const { update(Operator::add, value); }
     void operator-=(const Expression& value) const { update(Operator::subtract, value); }
     void operator*=(const Expression& value) const { update(Operator::multiply, value); }
-    void operator/=(const Expression& value) const { update(Operator::divide, value); }
+    void operator/=(const Expression& value) const { update(Operator::quotient, value); }
 
-    /// The problem of tuning statements like `= value`, which overwrites `dest`. No result may be NaN. Does not wait.
+    /// The kernels that `= value` would run, in order. It compiles them, but enqueues nothing.
     /// Throws as a statement does.
+    [[nodiscard]] std::vector<StatementKernel> explain(const Expression& value) const;
+
+    /// The problem of tuning the last kernel of statements like `= value`, which overwrites `dest`. No result may be
+    /// NaN. Does not wait. Throws as a statement does.
     [[nodiscard]] TuningProblem tuning_problem(const Expression& value) const;
 
 private:
@@ -49,6 +62,19 @@ private:
 /// Unsupported if it needs double precision that the device lacks.
 [[nodiscard]] inline detail::Destination on(const CommandQueue& queue, const Array& dest) {
     return {queue, dest};
+}
+
+/// A new dense array of this dtype, to which the value is assigned. Does not wait. Throws as a statement does.
+[[nodiscard]] YOKE_API Array eval(const CommandQueue& queue, const Expression& value, DType dtype);
+
+/// The same in the value's own dtype.
+[[nodiscard]] inline Array eval(const CommandQueue& queue, const Expression& value) {
+    return eval(queue, value, value.dtype());
+}
+
+template <detail::Numeric T>
+[[nodiscard]] DeviceArray<T> eval(const CommandQueue& queue, const Expression& value) {
+    return DeviceArray<T>{eval(queue, value, dtype<T>)};
 }
 
 /// The statement `dest = formula(*this)` as an operation, with the slot `dest` and one for each operand.

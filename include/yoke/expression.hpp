@@ -7,7 +7,10 @@
 
 #include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
+#include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -20,15 +23,21 @@ namespace detail {
 
 struct ExpressionNode;
 
-enum class Operator : std::uint8_t { add, subtract, multiply, divide, pow, min, max, negate, conj, abs, sqrt };
+enum class Operator : std::uint8_t {
+#define YOKE_FUNCTION(form, name, ...) name,
+#define YOKE_OPERATOR(form, name, ...) name,
+#include <yoke/functions.inc>
+#undef YOKE_FUNCTION
+#undef YOKE_OPERATOR
+};
 
 template <typename T>
-concept Numeric = std::is_arithmetic_v<T> || Complex<T>;
+concept Numeric = std::is_arithmetic_v<T> || Complex<T> || std::same_as<T, Float16>;
 
 template <typename T>
 concept Elements = std::derived_from<T, Array> || std::same_as<T, Expression>;
 
-/// Two plain numbers are none of our business.
+/// One side must be an array or an expression, so that these functions never capture plain arithmetic.
 template <typename A, typename B>
 concept Operands = (Elements<A> && (Elements<B> || Numeric<B>)) || (Numeric<A> && Elements<B>);
 
@@ -61,6 +70,48 @@ YOKE_API Expression combine(Operator op, const Expression& operand);
 YOKE_API Expression combine(Operator op, const Expression& left, const Expression& right);
 }  // namespace detail
 
+// The functions and operators of functions.inc, such as `exp(x)` and `x > 0`.
+#define YOKE_DECLARE_UNARY(spelling, name)                       \
+    template <detail::Elements T>                                \
+    [[nodiscard]] Expression spelling(const T& operand) {        \
+        return detail::combine(detail::Operator::name, operand); \
+    }
+#define YOKE_DECLARE_BINARY(spelling, name)                            \
+    template <typename A, typename B>                                  \
+        requires detail::Operands<A, B>                                \
+    [[nodiscard]] Expression spelling(const A& left, const B& right) { \
+        return detail::combine(detail::Operator::name, left, right);   \
+    }
+#define YOKE_DECLARE_HIDDEN(spelling, name)
+#define YOKE_FUNCTION(form, name, ...) YOKE_DECLARE_##form(name, name)
+#define YOKE_OPERATOR(form, name, symbol, ...) YOKE_DECLARE_##form(operator symbol, name)
+#include <yoke/functions.inc>
+YOKE_DECLARE_BINARY(min, minimum)
+YOKE_DECLARE_BINARY(max, maximum)
+#undef YOKE_FUNCTION
+#undef YOKE_OPERATOR
+#undef YOKE_DECLARE_UNARY
+#undef YOKE_DECLARE_BINARY
+#undef YOKE_DECLARE_HIDDEN
+
+// Lookup finds std::min for arrays of std::complex, and would prefer it to the above.
+template <detail::Elements T>
+[[nodiscard]] Expression min(const T& left, const T& right) {
+    return minimum(left, right);
+}
+
+template <detail::Elements T>
+[[nodiscard]] Expression max(const T& left, const T& right) {
+    return maximum(left, right);
+}
+
+/// `chosen` where the condition is not zero, and `otherwise` elsewhere.
+[[nodiscard]] YOKE_API Expression where(const Expression& condition, const Expression& chosen,
+                                        const Expression& otherwise);
+
+/// `minimum(maximum(operand, low), high)`. A number may lie beyond an integer type's range, and then limits nothing.
+[[nodiscard]] YOKE_API Expression clip(const Expression& operand, const Expression& low, const Expression& high);
+
 /// NumPy's `astype`. The result is not weak, so `cast<double>(0.1)` promotes like an array.
 [[nodiscard]] YOKE_API Expression cast(const Expression& operand, DType dtype);
 
@@ -69,80 +120,31 @@ template <detail::Numeric T>
     return cast(operand, dtype<T>);
 }
 
-template <typename A, typename B>
-    requires detail::Operands<A, B>
-[[nodiscard]] Expression operator+(const A& left, const B& right) {
-    return detail::combine(detail::Operator::add, left, right);
+/// Quantises: the integer of this dtype that is nearest to each element. A tie goes to the even one, and NaN gives 0.
+[[nodiscard]] YOKE_API Expression round_cast(const Expression& operand, DType dtype);
+
+template <std::integral T>
+[[nodiscard]] Expression round_cast(const Expression& operand) {
+    return round_cast(operand, dtype<T>);
 }
 
-template <typename A, typename B>
-    requires detail::Operands<A, B>
-[[nodiscard]] Expression operator-(const A& left, const B& right) {
-    return detail::combine(detail::Operator::subtract, left, right);
-}
+/// An expression in the portable dialect, whose value is converted to `dtype`. In it the operands are `a`, `b` and so
+/// on, up to `h`, each of its own type. It may use complex.h, math.h and bits.h of yoke/device. A statement that has a
+/// mistake in it throws CompileError.
+[[nodiscard]] YOKE_API Expression custom(DType dtype, std::string code, std::span<const Expression> operands);
 
-template <typename A, typename B>
-    requires detail::Operands<A, B>
-[[nodiscard]] Expression operator*(const A& left, const B& right) {
-    return detail::combine(detail::Operator::multiply, left, right);
-}
-
-/// Between integers it truncates, and division by zero gives 0.
-template <typename A, typename B>
-    requires detail::Operands<A, B>
-[[nodiscard]] Expression operator/(const A& left, const B& right) {
-    return detail::combine(detail::Operator::divide, left, right);
-}
-
-/// Between integers, a negative exponent is an error as a number, and truncates the result as an element.
-template <typename A, typename B>
-    requires detail::Operands<A, B>
-[[nodiscard]] Expression pow(const A& left, const B& right) {
-    return detail::combine(detail::Operator::pow, left, right);
-}
-
-/// NaN if either is. Complex numbers are ordered by their real parts first.
-template <typename A, typename B>
-    requires detail::Operands<A, B>
-[[nodiscard]] Expression min(const A& left, const B& right) {
-    return detail::combine(detail::Operator::min, left, right);
-}
-
-template <typename A, typename B>
-    requires detail::Operands<A, B>
-[[nodiscard]] Expression max(const A& left, const B& right) {
-    return detail::combine(detail::Operator::max, left, right);
-}
-
-// Lookup finds std::min for arrays of std::complex, and would prefer it to the above.
-template <detail::Elements T>
-[[nodiscard]] Expression min(const T& left, const T& right) {
-    return detail::combine(detail::Operator::min, left, right);
-}
-
-template <detail::Elements T>
-[[nodiscard]] Expression max(const T& left, const T& right) {
-    return detail::combine(detail::Operator::max, left, right);
-}
-
-template <detail::Elements T>
-[[nodiscard]] Expression operator-(const T& operand) {
-    return detail::combine(detail::Operator::negate, operand);
-}
-
-template <detail::Elements T>
-[[nodiscard]] Expression conj(const T& operand) {
-    return detail::combine(detail::Operator::conj, operand);
-}
-
-template <detail::Elements T>
-[[nodiscard]] Expression abs(const T& operand) {
-    return detail::combine(detail::Operator::abs, operand);
-}
-
-template <detail::Elements T>
-[[nodiscard]] Expression sqrt(const T& operand) {
-    return detail::combine(detail::Operator::sqrt, operand);
+/// The same, where a number keeps its C++ type: `custom<float>("a * a + b", x, 1.0f)`.
+template <detail::Numeric T, typename... Operands>
+[[nodiscard]] Expression custom(std::string code, const Operands&... operands) {
+    [[maybe_unused]] const auto typed = []<typename Operand>(const Operand& operand) -> Expression {
+        if constexpr (detail::Numeric<Operand>) {
+            return cast<Operand>(operand);
+        } else {
+            return operand;
+        }
+    };
+    const std::initializer_list<Expression> list{typed(operands)...};
+    return custom(dtype<T>, std::move(code), list);
 }
 
 }  // namespace v2

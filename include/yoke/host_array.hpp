@@ -15,7 +15,7 @@ inline namespace v2 {
 
 /// An Array of `T` that the host can address. Nothing here waits: wait for any queued copy before using the elements.
 template <typename T>
-class HostArray : public detail::Viewable<HostArray<T>> {
+class HostArray : public detail::Viewable<HostArray, T> {
 public:
     /// Allocates uninitialised pinned memory. Throws InvalidArgument or OutOfMemory.
     HostArray(const Context& context, const Shape& shape, const ArrayOptions& options = {})
@@ -31,7 +31,7 @@ public:
 
     /// The same elements, typed. Throws InvalidArgument if they are not `T`, if the host cannot address them, or if
     /// they are borrowed as const and `T` is not.
-    explicit HostArray(const Array& array) : detail::Viewable<HostArray>{array} {
+    explicit HostArray(const Array& array) : HostArray::Viewable{array} {
         this->require(yoke::dtype<T>, std::is_const_v<T> ? Array::Reader::host : Array::Reader::writing_host);
         first_ = reinterpret_cast<T*>(this->buffer().host().data()) + this->offset();
     }

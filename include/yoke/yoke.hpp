@@ -18,6 +18,7 @@
 #include <yoke/fill.hpp>
 #include <yoke/halo_array.hpp>
 #include <yoke/host_array.hpp>
+#include <yoke/indexing.hpp>
 #include <yoke/interop.hpp>
 #include <yoke/launch.hpp>
 #include <yoke/mapped_array.hpp>
@@ -37,6 +38,7 @@
 #include <yoke/sequence.hpp>
 #include <yoke/shape.hpp>
 #include <yoke/slot.hpp>
+#include <yoke/statistics.hpp>
 #include <yoke/texture.hpp>
 #include <yoke/transpose.hpp>
 #include <yoke/tuning_queue.hpp>

@@ -21,6 +21,7 @@ constexpr std::int64_t col_limit = (std::int64_t{1} << 32) - (std::int64_t{1} <<
 DType checked_result(const kernels::Checks& checks, DType dtype, const Shape& shape) {
     checks.has_rank("src", shape, 2);
     checks.computable("src", dtype);
+    if (dtype == yoke::dtype<Float16>) checks.fail("src is float16, which has no percentiles: cast it to float32");
     const DType result = detail::real_type(dtype);
     if (shape[1] >= col_limit) {
         checks.fail(fmt::format("src has rows of {} elements, and the limit is {}", shape[1], col_limit - 1));

@@ -1,9 +1,13 @@
+// The reductions that are calls and operations. They check their arrays, and are then statements.
 #include <yoke/reduce.hpp>
 
-#include "base/access.hpp"
-#include "layout/merge.hpp"
-#include "reduce/runs.hpp"
-#include "support/scratch.hpp"
+#include <yoke/elementwise.hpp>
+#include <yoke/statistics.hpp>
+
+#include "expression/node.hpp"
+#include "support/checks.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -12,60 +16,61 @@ inline namespace v2 {
 
 using kernels::Checks;
 using kernels::Fold;
-using kernels::RunAxis;
-using kernels::Runs;
 
 namespace {
 
-Fold checked_fold(const Checks& checks, DType dtype, const Shape& shape, const Reduction& reduction) {
-    Fold fold = Fold::of(reduction, dtype, checks);
-    if (fold.needs_elements && std::ranges::count(shape, 0) != 0) {
-        checks.fail("src has the shape " + shape.to_string() + ", and so no minimum or maximum");
-    }
-    return fold;
+DType checked_total(const Checks& checks, DType element, const Reduction& reduction) {
+    const DType total = Fold::result_type(reduction, element);
+    checks.computable("src", element);
+    checks.computable("dest", total);
+    const bool complex = element.kind == DType::Kind::complex;
+    if (complex != (total.kind == DType::Kind::complex))
+        checks.fail(fmt::format("src is {}, which cannot be reduced in {}", element.name(), total.name()));
+    if (complex && Fold::of(reduction).needs_elements())
+        checks.fail(fmt::format("src is {}, which has no minimum or maximum", element.name()));
+    return total;
 }
 
-/// The order of the elements does not matter, so they are taken in the fewest and longest runs.
-Runs runs_of(const CommandQueue& queue, const Array& src) {
-    if (src.size() == 0) return {src.buffer(), 0, {0, 1}};
-    detail::Layout merged = detail::Access::layout(src);
-    detail::merge_axes({&merged, 1});
-    const std::size_t rank = merged.shape.rank();
-    if (rank > 3) {
-        const Array dense{queue.context(), src.dtype(), src.shape()};
-        queue.copy(src, dense);
-        return runs_of(queue, dense);
-    }
-    const auto from_last = [&](std::size_t i) {
-        return i < rank ? RunAxis{merged.shape[rank - 1 - i], merged.strides[rank - 1 - i]} : RunAxis{};
-    };
-    return {src.buffer(), merged.offset, from_last(0), from_last(1), from_last(2)};
+DType checked_total_of_all(const Checks& checks, DType element, const Shape& shape, const Reduction& reduction) {
+    const DType total = checked_total(checks, element, reduction);
+    if (Fold::of(reduction).needs_elements() && std::ranges::count(shape, 0) != 0)
+        checks.fail("src has the shape " + shape.to_string() + ", and so no minimum or maximum");
+    return total;
+}
+
+DType checked_total_of_rows(const Checks& checks, DType element, const Shape& shape, const Reduction& reduction) {
+    checks.has_rank("src", shape, 2);
+    const DType total = checked_total(checks, element, reduction);
+    if (Fold::of(reduction).needs_elements() && shape[1] == 0 && shape[0] != 0)
+        checks.fail("src has the shape " + shape.to_string() + ", and an empty row has no minimum or maximum");
+    return total;
 }
 
 }  // namespace
 
 void reduce(const CommandQueue& queue, const Array& src, const Array& dest, const Reduction& reduction) {
-    const Context context = queue.context();
-    const Checks checks{"reduce", context};
+    const Checks checks{"reduce", queue.context()};
     checks.readable("src", src);
     checks.writable("dest", dest);
-    const Fold fold = checked_fold(checks, src.dtype(), src.shape(), reduction);
-    checks.matches("dest", dest, fold.total, dest.size() == 1 ? dest.shape() : Shape{});
-    const Array element{dest.buffer(), fold.total, {1}, {.offset = dest.offset()}};
-    kernels::write_apart(queue, element, {&src, 1}, [&](const Array& total) {
-        const Runs runs = runs_of(queue, kernels::aligned(queue, src));
-        if (runs.count() == 1) return totals_call(context, runs, fold, total)->run(queue);
-        const Array partial{context, fold.total, {1, runs.count()}};
-        totals_call(context, runs, fold, partial.view(0))->run(queue);
-        totals_call(context, Runs::rows_of(partial), fold.of_totals(), total)->run(queue);
-    });
+    const DType total = checked_total_of_all(checks, src.dtype(), src.shape(), reduction);
+    checks.matches("dest", dest, total, dest.size() == 1 ? dest.shape() : Shape{});
+    on(queue, dest) = reduce(src, reduction);
+}
+
+void reduce_rows(const CommandQueue& queue, const Array& src, const Array& dest, const Reduction& reduction) {
+    const Checks checks{"reduce_rows", queue.context()};
+    checks.readable("src", src);
+    checks.writable("dest", dest);
+    const DType total = checked_total_of_rows(checks, src.dtype(), src.shape(), reduction);
+    checks.matches("dest", dest, total, {src.shape()[0]});
+    on(queue, dest) = reduce(src, reduction, {1});
 }
 
 Reduce::Reduce(const CommandQueue& queue, DType dtype, const Shape& shape, Reduction reduction)
     : Operation{queue}, reduction_{std::move(reduction)} {
-    const Fold fold = checked_fold({"reduce", queue.context()}, dtype, shape, reduction_);
+    const DType total = checked_total_of_all({"reduce", queue.context()}, dtype, shape, reduction_);
     add_slot("src", dtype, shape);
-    add_slot("dest", fold.total, Shape{});
+    add_slot("dest", total, Shape{});
 }
 
 void Reduce::enqueue() {
@@ -73,14 +78,22 @@ void Reduce::enqueue() {
 }
 
 TuningProblem Reduce::tuning_problem() const {
-    const Context context = queue().context();
-    const Array src = kernels::aligned(queue(), array("src"));
-    const Checks checks{"reduce", context};
-    const Fold fold = Fold::of(reduction_, src.dtype(), checks);
-    // The first pass is nearly all of the work.
-    const Runs runs = runs_of(queue(), src);
-    const Array totals{context, fold.total, {runs.count()}};
-    return totals_problem(totals_call(context, runs, fold, totals), totals);
+    return on(queue(), slot("dest").make_array()).tuning_problem(reduce(array("src"), reduction_));
+}
+
+ReduceRows::ReduceRows(const CommandQueue& queue, DType dtype, const Shape& shape, Reduction reduction)
+    : Operation{queue}, reduction_{std::move(reduction)} {
+    const DType total = checked_total_of_rows({"reduce_rows", queue.context()}, dtype, shape, reduction_);
+    add_slot("src", dtype, shape);
+    add_slot("dest", total, {shape[0]});
+}
+
+void ReduceRows::enqueue() {
+    reduce_rows(queue(), array("src"), array("dest"), reduction_);
+}
+
+TuningProblem ReduceRows::tuning_problem() const {
+    return on(queue(), slot("dest").make_array()).tuning_problem(reduce(array("src"), reduction_, {1}));
 }
 
 }  // namespace v2

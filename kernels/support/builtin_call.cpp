@@ -47,8 +47,9 @@ TuningProblem BuiltinCall::describe(std::int64_t largest_group) const {
             .default_config = all.front()};
 }
 
-Kernel BuiltinCall::chosen_kernel(std::shared_ptr<const Choice>& choice) const {
-    return detail::build_to_fit(device().limits, [&](std::int64_t largest_group) {
+BuiltinCall::Chosen BuiltinCall::choose() const {
+    std::shared_ptr<const Choice> choice;
+    const Kernel kernel = detail::build_to_fit(device().limits, [&](std::int64_t largest_group) {
         const Choices::Key which{&device(), name_, largest_group, key()};
         choice = Choices::instance().find(which);
         if (!choice) {
@@ -57,19 +58,17 @@ Kernel BuiltinCall::chosen_kernel(std::shared_ptr<const Choice>& choice) const {
         }
         return detail::own_kernel(context_, choice->text + specialisation(), [&] { return build(choice->config); });
     });
+    return {std::move(choice), kernel};
 }
 
 void BuiltinCall::run(const CommandQueue& queue) const {
-    std::shared_ptr<const Choice> choice;
-    const Kernel kernel = chosen_kernel(choice);
-    enqueue(queue, choice->config, kernel);
+    const Chosen chosen = choose();
+    enqueue(queue, chosen.choice->config, chosen.kernel);
 }
 
 TuningProblem BuiltinCall::problem(const std::shared_ptr<const BuiltinCall>& call) {
     // Only a compiled kernel shows how large a work-group the space may have.
-    std::shared_ptr<const Choice> choice;
-    static_cast<void>(call->chosen_kernel(choice));
-    const Choices::Key which{&call->device(), call->name_, choice->largest_group, call->key()};
+    const Choices::Key which{&call->device(), call->name_, call->choose().choice->largest_group, call->key()};
     // So that the next call looks for the winner, here and after each candidate.
     Choices::instance().forget(which);
     TuningProblem problem = call->describe(which.largest_group);

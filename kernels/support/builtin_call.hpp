@@ -22,7 +22,15 @@ public:
     BuiltinCall& operator=(const BuiltinCall&) = delete;
     virtual ~BuiltinCall() = default;
 
-    /// Enqueues the work in the stored configuration, or else the default.
+    struct Chosen {
+        std::shared_ptr<const Choice> choice;
+        Kernel kernel;
+    };
+
+    /// The stored configuration, or else the default, compiled.
+    [[nodiscard]] Chosen choose() const;
+
+    /// Enqueues the work in that configuration.
     void run(const CommandQueue& queue) const;
 
     /// The choice among `configs`. The caller adds the outputs to check.
@@ -62,9 +70,6 @@ private:
     virtual void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const = 0;
 
     [[nodiscard]] TuningProblem describe(std::int64_t largest_group) const;
-
-    /// The kernel of the stored configuration, or else of the default. Sets `choice` to which that is.
-    [[nodiscard]] Kernel chosen_kernel(std::shared_ptr<const Choice>& choice) const;
 
     Context context_;
     std::string_view name_;

@@ -1,5 +1,8 @@
 #include "support/checks.hpp"
 
+#include "base/access.hpp"
+#include "layout/layout.hpp"
+
 #include <yoke/error.hpp>
 
 #include <fmt/core.h>
@@ -15,11 +18,8 @@ void Checks::readable(std::string_view slot, const Array& array) const {
 
 void Checks::writable(std::string_view slot, const Array& array) const {
     readable(slot, array);
-    for (std::size_t axis = 0; axis != array.rank(); ++axis) {
-        if (array.strides()[axis] == 0 && array.shape()[axis] > 1 && array.size() != 0) {
-            fail(fmt::format("{} repeats its elements along axis {}, so it cannot be written", slot, axis));
-        }
-    }
+    if (const std::optional<std::size_t> axis = detail::repeating_axis(detail::Access::layout(array)))
+        fail(fmt::format("{} repeats its elements along axis {}, so it cannot be written", slot, *axis));
 }
 
 void Checks::has_rank(std::string_view slot, const Shape& shape, std::size_t rank) const {
@@ -39,9 +39,9 @@ void Checks::computable(std::string_view slot, DType dtype) const {
     const std::size_t parts = dtype.kind == DType::Kind::complex ? 2 : 1;
     const std::size_t part = dtype.size / parts;
     const bool floating = dtype.kind == DType::Kind::real || dtype.kind == DType::Kind::complex;
-    if (dtype.kind == DType::Kind::opaque || part > 8 || (floating && part < 4)) {
+    if (dtype.kind == DType::Kind::opaque || part > 8 || (floating && part < 2 * parts)) {
         fail(
-            fmt::format("{} must hold booleans, integers of up to 64 bits, or reals or complexes of single or double "
+            fmt::format("{} must hold booleans, integers of up to 64 bits, or reals or complexes of up to double "
                         "precision, but is {}",
                         slot, dtype.name()));
     }

@@ -32,12 +32,13 @@ std::shared_ptr<const Choice> Choices::find(const Key& key) {
 std::shared_ptr<const Choice> Choices::keep(const Key& key, const Config& config) {
     const std::string text = fmt::format("{} {} {} ", key.name, key.shape_class.to_string(), config.to_string());
     const std::scoped_lock lock{mutex_};
-    return choices_[key] = std::make_shared<const Choice>(Choice{config, text, key.largest_group});
+    return choices_.try_emplace(key, std::shared_ptr<const Choice>{new Choice{config, text, key.largest_group}})
+        .first->second;
 }
 
 void Choices::forget(const Key& key) {
     const std::scoped_lock lock{mutex_};
-    choices_.erase(key);
+    if (const auto forgotten = choices_.extract(key)) forgotten.mapped()->outdated = true;
 }
 
 }  // namespace yoke::kernels

@@ -4,6 +4,7 @@
 #include <yoke/config.hpp>
 #include <yoke/device.hpp>
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -16,6 +17,7 @@ struct Choice {
     Config config;
     std::string text;  ///< Names the class of shapes and the configuration.
     std::int64_t largest_group;
+    mutable std::atomic<bool> outdated = false;  ///< Its class has been tuned since.
 };
 
 class Choices {

@@ -113,6 +113,7 @@ TEST_CASE_METHOD(Laying, "an operand that lies across the rows is read in tiles,
     check_reversed_axes<std::uint32_t>(524, 1, 16);
     check_reversed_axes<std::uint32_t>(64, 5, 132, 1);
     check_reversed_axes<std::uint32_t>(67, 3, 131);
+    check_reversed_axes<std::uint64_t, std::uint8_t>(161, 2, 19);
     check_reversed_axes<std::uint8_t>(48, 3, 176);
     check_reversed_axes<std::uint64_t, std::uint16_t>(34, 3, 70);
 }
@@ -163,6 +164,7 @@ TEST_CASE_METHOD(Laying, "statements stay within small arrays", "[elementwise][s
     check_broadcasts<std::uint32_t>(3, 67);
     check_broadcasts<std::uint32_t>(67, 3);
     check_reversed_axes<std::uint32_t>(12, 3, 36);
+    check_reversed_axes<std::uint32_t>(35, 2, 37);
 }
 
 TEST_CASE_METHOD(Laying, "a destination that overlaps an operand gets NumPy's result", "[elementwise]") {

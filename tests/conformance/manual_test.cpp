@@ -2,6 +2,7 @@
 #include "conformance/fixture.hpp"
 
 #include <complex>
+#include <sstream>
 
 using Complex = std::complex<float>;
 using yoke::DeviceArray;
@@ -31,10 +32,11 @@ DEVICE_TEST("the manual's statements run", "[manual]") {
     const auto z = DeviceArray<Complex>::full(queue, {rows, cols}, {0, 4});
     const DeviceArray<float> dest{context, {rows, cols}};
     const float total = 2;
-#include "snippets/elementwise_1.inc"
+#include "snippets/statements_1.inc"
     CHECK(std::abs(dest.get(queue)(1, 2) - 1.25) < 1e-6);
+    CHECK(download(spectrum) == std::vector(3, 32.0F));
 
-#include "snippets/elementwise_2.inc"
+#include "snippets/statements_4.inc"
     scale.bind("dest", dest);
     scale.bind("gain", upload<float>({1, 2, 4}));
     scale.run();
@@ -42,6 +44,21 @@ DEVICE_TEST("the manual's statements run", "[manual]") {
     clear.bind("dest", dest);
     clear.run();
     CHECK(download(dest) == std::vector<float>(6));
+}
+
+DEVICE_TEST("the manual's reductions run", "[manual]") {
+    const auto x = upload<float>({1, 3, 9, 7}).reshape({2, 2});
+    const auto quantised = poisoned<std::int8_t>(4).reshape({2, 2});
+#include "snippets/statements_2.inc"
+    CHECK(download(quantised) == std::vector<std::int8_t>{-32, 32, 32, -32});
+    CHECK(yoke::on(queue, quantised).explain(standard).size() == 1);
+    CHECK(download(peaks) == std::vector<std::int64_t>{1, 0});
+    CHECK(download(spread) == std::vector<float>{32, 8});
+
+    std::ostringstream log;
+#include "snippets/statements_3.inc"
+    CHECK(kernels.size() > 1);
+    CHECK(log.str().find("KERNEL") != std::string::npos);
 }
 
 DEVICE_TEST("the manual's transforms run", "[manual][fft]") {
@@ -97,4 +114,11 @@ DEVICE_TEST("the manual's kernel with sub-groups runs", "[manual][wide-groups]")
     expected[3] = expected[100] = -128;
     CHECK(download(out) == expected);
     CHECK(download(clipped)[0] == 2);
+}
+
+DEVICE_TEST("the manual's kernel with views runs", "[manual]") {
+    const auto matrix = DeviceArray<float>::full(queue, {3, 2}, 10);
+    const auto amounts = upload<float>({1, 2});
+#include "snippets/kernels_2.inc"
+    CHECK(download(matrix) == std::vector<float>{11, 12, 11, 12, 11, 12});
 }

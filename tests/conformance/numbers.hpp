@@ -14,7 +14,8 @@ template <typename Visit>
 void with_type(yoke::DType dtype, const Visit& visit) {
     const auto among = [&]<typename... T>(T... zeros) { ((dtype == yoke::dtype<T> ? visit(zeros) : void()), ...); };
     among(bool{}, std::int8_t{}, std::uint8_t{}, std::int16_t{}, std::uint16_t{}, std::int32_t{}, std::uint32_t{},
-          std::int64_t{}, std::uint64_t{}, float{}, double{}, std::complex<float>{}, std::complex<double>{});
+          std::int64_t{}, std::uint64_t{}, yoke::Float16{}, float{}, double{}, std::complex<float>{},
+          std::complex<double>{});
 }
 
 /// Gives a view random elements: integers of any value, or reals from -1 to 1. If they are `awkward`, there are many
@@ -22,11 +23,12 @@ void with_type(yoke::DType dtype, const Visit& visit) {
 inline void randomise(OnDevice& device, const yoke::Array& array, bool awkward = false) {
     Random& random = device.random;
     with_type(array.dtype(), [&]<typename T>(T) {
-        using Part = decltype(std::real(std::conditional_t<std::is_integral_v<T>, float, T>{}));
+        constexpr bool half = std::is_same_v<T, yoke::Float16>;
+        using Part = decltype(std::real(std::conditional_t < std::is_integral_v<T> || half, float, T > {}));
         using Scalar = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t,
                                           std::conditional_t<std::is_integral_v<T>, T, Part>>;
         using Limits = std::numeric_limits<Scalar>;
-        std::vector<Scalar> values = random.values<Scalar>(array.bytes() / sizeof(Scalar));
+        std::vector<Scalar> values = random.values<Scalar>(array.bytes() / (half ? sizeof(T) : sizeof(Scalar)));
         const std::vector<Scalar> odd{Limits::max(),
                                       Limits::lowest(),
                                       Limits::infinity(),
@@ -40,7 +42,8 @@ inline void randomise(OnDevice& device, const yoke::Array& array, bool awkward =
             if (awkward && random.one_in(40)) value = random.pick(odd);
             if constexpr (std::is_same_v<T, bool>) value &= 1U;
         }
-        array.set(device.queue, yoke::Array::borrow(values.data(), array.dtype(), array.shape()));
+        const std::vector<std::conditional_t<half, T, Scalar>> stored(values.begin(), values.end());
+        array.set(device.queue, yoke::Array::borrow(stored.data(), array.dtype(), array.shape()));
     });
 }
 
@@ -48,7 +51,8 @@ inline void randomise(OnDevice& device, const yoke::Array& array, bool awkward =
 inline std::vector<Number> numbers_in(const yoke::CommandQueue& queue, const yoke::Array& array) {
     std::vector<Number> numbers;
     with_type(array.dtype(), [&]<typename T>(T) {
-        for (const T value : yoke::HostArray<T>{array.get(queue)}.to_vector()) numbers.emplace_back(value);
+        for (const T value : yoke::HostArray<T>{array.get(queue)}.to_vector())
+            numbers.push_back(static_cast<Number>(value));
     });
     return numbers;
 }

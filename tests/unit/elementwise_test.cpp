@@ -62,9 +62,9 @@ TEST_CASE("an expression is checked as it is made", "[elementwise]") {
     CHECK_FAILS(InvalidArgument, "128 does not fit int8", array_of("i8") + 128);
     CHECK_FAILS(InvalidArgument, "18446744073709551615 does not fit int64", array_of("i64") + UINT64_MAX);
     CHECK_FAILS(InvalidArgument, "negative power -1", yoke::pow(array_of("i32"), -1));
-    CHECK_FAILS(InvalidArgument, "cannot subtract booleans", array_of("bool") - true);
+    CHECK_FAILS(InvalidArgument, "subtract does not take bool", array_of("bool") - true);
     CHECK_FAILS(InvalidArgument, "no arithmetic on opaque4", -array_of("opaque4"));
-    CHECK_FAILS(InvalidArgument, "no arithmetic on float16", yoke::cast(array_of("f32"), yoke::DType::parse("f16")));
+    CHECK_FAILS(InvalidArgument, "no arithmetic on float128", yoke::cast<long double>(array_of("f32")));
 }
 
 TEST_CASE_METHOD(FakeCuda, "NVRTC compiles statements and fills in every form", "[nvrtc][elementwise]") {
@@ -82,4 +82,24 @@ TEST_CASE_METHOD(FakeCuda, "NVRTC compiles statements and fills in every form", 
     for (const yoke::Config& config : test::configurations(problem.space))
         CHECK_NOTHROW(problem.prepare(config)(queue));
     CHECK(context.compile("#include <yoke/device/complex.h>").log().empty());
+}
+
+TEST_CASE_METHOD(FakeCuda, "NVRTC compiles reductions in every form, and the functions' helpers",
+                 "[nvrtc][statistics]") {
+    for (const char* type : {"u8", "f16", "c128"}) {
+        const yoke::Array x{context, yoke::DType::parse(type), {2048, 68}};
+        const yoke::Array weights{context, x.dtype(), {3, 2048, 1}};
+        const yoke::Expression size = abs(x);
+        for (const yoke::Expression& value :
+             {sum(x.view(yoke::all, yoke::Slice{1})), nanvar(x, 0) + argmax(x, 0), x - mean(x, 1, yoke::keepdims),
+              sum(weights * x, 1),
+              asinh(fftshift(x)) + yoke::round_cast<short>(floor_divide(size, 3) + nextafter(size, 1)) +
+                  yoke::custom<float>("1")})
+            CHECK_NOTHROW(yoke::eval(queue, value));
+    }
+    const yoke::Kernel kernel =
+        context.compile("KERNEL void k(VIEW(float, x, 2), int i) { AT(x, i, 0) = EXTENT(x, 1); }").kernel("k");
+    CHECK_NOTHROW(queue.launch(kernel, {{1}, {1}}, yoke::DeviceArray<float>{context, {2, 3}}.permute({1, 0}), 1));
+    CHECK_FAILS(InvalidArgument, "must have 2 axes",
+                queue.launch(kernel, {{1}, {1}}, yoke::DeviceArray<float>{context, {2}}, 1));
 }

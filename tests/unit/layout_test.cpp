@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace {
 
@@ -232,4 +233,47 @@ TEST_CASE_METHOD(RandomLayouts, "a copy's region moves each byte to its place, i
         wrong += gathered == expected ? 0 : 1;
     }
     CHECK(wrong == 0);
+}
+
+TEST_CASE_METHOD(RandomLayouts, "a reshape keeps the walk, and is refused only if no strides can", "[layout]") {
+    int made = 0;
+    for (int round = 0; round != rounds; ++round) {
+        const Layout before = layout(shape());
+        const Numbers places = walk(before);
+        yoke::Shape wanted;
+        std::int64_t left = std::ssize(places);
+        for (int axes = random.between(0, 4); axes != 0; --axes) {
+            const std::int64_t extent = std::gcd(left, random.between(1, 12));
+            wanted.push_back(extent);
+            left /= extent;
+        }
+        wanted.push_back(left);
+        // The only strides that could do are those from the first element to its neighbours.
+        Layout candidate{wanted, {}, places.front()};
+        for (const std::int64_t step : yoke::detail::row_major_strides(wanted))
+            candidate.strides.push_back(places[static_cast<std::size_t>(step) % places.size()] - places.front());
+        if (walk(candidate) == places) {
+            REQUIRE(walk(yoke::detail::reshaped(before, wanted)) == places);
+            ++made;
+        } else {
+            REQUIRE_THROWS_AS(yoke::detail::reshaped(before, wanted), yoke::InvalidArgument);
+        }
+    }
+    CHECK((made > rounds / 10 && made < rounds * 9 / 10));
+}
+
+TEST_CASE_METHOD(RandomLayouts, "windows repeat elements just when two places are the same", "[layout]") {
+    for (int round = 0; round != rounds; ++round) {
+        const Layout whole = layout(shape());
+        REQUIRE(!yoke::detail::repeating_axis(whole));
+        if (whole.shape.rank() == 0) continue;
+        const auto axis = random.between(std::size_t{0}, whole.shape.rank() - 1);
+        const Layout windows = yoke::detail::windowed(whole, random.between(std::int64_t{1}, whole.shape[axis]),
+                                                      static_cast<std::int64_t>(axis));
+        const Numbers places = walk(windows);
+        const Numbers all = walk(whole);
+        const std::set distinct(places.begin(), places.end());
+        REQUIRE(distinct == std::set(all.begin(), all.end()));
+        REQUIRE(yoke::detail::repeating_axis(windows).has_value() == (distinct.size() != places.size()));
+    }
 }

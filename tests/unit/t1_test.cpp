@@ -162,10 +162,10 @@ TEST_CASE("validation passes no NaN, and no error on a negative reference") {
 TEST_CASE("numbers are stored in their argument's type") {
     std::array<std::byte, 2> bytes{};
     for (const double value : {0.0, -1.5, 65504.0, 0x1p-14, 0x1p-24}) {
-        t1::store_number(t1::half, t1::Datum{value}, bytes.data());
-        CHECK(t1::load_real(t1::half, bytes.data()) == value);
+        t1::store_number(yoke::dtype<yoke::Float16>, t1::Datum{value}, bytes.data());
+        CHECK(t1::load_real(yoke::dtype<yoke::Float16>, bytes.data()) == value);
     }
-    t1::store_number(t1::half, t1::Datum{1.0}, bytes.data());
+    t1::store_number(yoke::dtype<yoke::Float16>, t1::Datum{1.0}, bytes.data());
     CHECK(bytes[1] == std::byte{0x3c});
     CHECK_FAILS(Error, "does not fit", t1::store_number(yoke::dtype<std::int8_t>, t1::Datum{128.0}, bytes.data()));
 }

@@ -1,5 +1,6 @@
 #include "support/catch.hpp"
 
+#include <complex>
 #include <numeric>
 
 using yoke::all;
@@ -73,4 +74,45 @@ TEST_CASE("no view of memory that was borrowed as const can be written") {
     CHECK(yoke::HostArray<const int>{borrowed}(2) == 3);
     CHECK_FAILS(InvalidArgument, "borrows const memory", yoke::HostArray<int>{borrowed.view(yoke::Slice{1})});
     CHECK_FAILS(InvalidArgument, "borrows const memory", yoke::HostArray<int>{borrowed.buffer(), {3}});
+}
+
+TEST_CASE("reshape gives a view, or says why it cannot") {
+    const yoke::HostArray<int> array = counting({2, 3, 4});
+    CHECK(array.reshape({-1, 2}).shape() == yoke::Shape{12, 2});
+    array.reshape({-1})(13) = 99;
+    CHECK(array(1, 0, 1) == 99);
+    CHECK(array.view(all, all, Slice{0, 2}).reshape({3, 2, 2}).view(1).to_vector() == std::vector{8, 9, 12, 99});
+    CHECK(counting({0, 3}).reshape({3, -1}).shape() == yoke::Shape{3, 0});
+    CHECK_FAILS(InvalidArgument, "would not be evenly spaced", array.view(all, all, Slice{0, 2}).reshape({-1}));
+    CHECK_FAILS(InvalidArgument, "(2, 3, 4) to (5, -1), as their numbers of elements differ", array.reshape({5, -1}));
+    CHECK_FAILS(InvalidArgument, "only one extent can be -1", array.reshape({-1, -1}));
+    CHECK_FAILS(InvalidArgument, "negative extent", array.reshape({-2, -12}));
+    CHECK_FAILS(InvalidArgument, "the -1 could be anything", counting({0}).reshape({0, -1}));
+}
+
+TEST_CASE("squeeze drops axes of one element, and windows slide") {
+    const yoke::HostArray<int> array = counting({1, 4, 1});
+    CHECK(array.squeeze().shape() == yoke::Shape{4});
+    CHECK(array.squeeze({-1}).shape() == yoke::Shape{1, 4});
+    CHECK_FAILS(InvalidArgument, "cannot squeeze axis 1", array.squeeze({1}));
+    CHECK(counting({3, 2}).sliding_windows(2, 0).to_vector() == std::vector{0, 2, 1, 3, 2, 4, 3, 5});
+    CHECK_FAILS(InvalidArgument, "a window of 5 does not fit axis 1", array.sliding_windows(5, 1));
+    CHECK_FAILS(InvalidArgument, "a window of 0", array.sliding_windows(0));
+}
+
+TEST_CASE("reinterpret changes the size along a dense last axis, and complex numbers have parts") {
+    using Complex = std::complex<float>;
+    const std::vector<float> values{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
+    const auto reals = yoke::HostArray<const float>::borrow(values.data(), {2, 6});
+    const yoke::HostArray<const Complex> pairs{reals.view(all, Slice{2}).reinterpret(yoke::dtype<Complex>)};
+    CHECK(pairs.to_vector() == std::vector<Complex>{{2, 3}, {4, 5}, {8, 9}, {10, 11}});
+    CHECK(pairs.permute({1, 0}).imag().to_vector() == std::vector<float>{3, 9, 5, 11});
+    CHECK(pairs.real()(1, 1) == 10);
+    CHECK(pairs.reinterpret(yoke::dtype<std::byte>).shape() == yoke::Shape{2, 16});
+    const auto as_pairs = [](const yoke::Array& array) { return array.reinterpret(yoke::dtype<Complex>); };
+    CHECK_FAILS(InvalidArgument, "not a whole number of those", as_pairs(reals.view(all, Slice{0, 3})));
+    CHECK_FAILS(InvalidArgument, "do not start at multiples", as_pairs(reals.view(all, Slice{1, 3})));
+    CHECK_FAILS(InvalidArgument, "not dense", as_pairs(reals.permute({1, 0})));
+    CHECK_FAILS(InvalidArgument, "no axis", as_pairs(reals.view(0, 0)));
+    CHECK_FAILS(InvalidArgument, "float32 has no real and imaginary parts", yoke::Array{reals}.real());
 }

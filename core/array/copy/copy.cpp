@@ -24,8 +24,8 @@ void require_no_host_access(const Array& array) {
 void require_writable(const Array& dest) {
     require_no_host_access(dest);
     if (!Access::state(dest.buffer()).writable()) fail("cannot write to an array that borrows const memory");
-    // Each byte is written once if every axis steps over all of the smaller ones. Only borrowed or broadcast strides
-    // fail.
+    // Each byte is written once if every axis steps over all of the smaller ones. Borrowed strides, broadcasts and
+    // sliding windows can fail.
     if (dest.size() != 0 && !is_shift(simplify(region_of(dest, dest), End::dest))) {
         fail("cannot write to an array of shape {} whose strides {} repeat or interleave its elements",
              dest.shape().to_string(), dest.strides().to_string());

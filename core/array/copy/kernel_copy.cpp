@@ -1,6 +1,6 @@
 #include "array/copy/kernel_copy.hpp"
 
-#include "array/traversal/traversal_kernel.hpp"
+#include "array/traversal/store_kernel.hpp"
 #include "base/access.hpp"
 #include "runtime/program/own_kernels.hpp"
 
@@ -34,15 +34,15 @@ void assign_words(const CommandQueue& queue, std::span<const Array> arrays) {
     const Context context = queue.context();
     const DType word = arrays.front().dtype();
     const bool zeroes = arrays.size() == 1;
-    const TraversalKernel traversal{arrays};
+    const std::array strands{Strand::of(arrays.front()), Strand::of(arrays.back())};
+    const StoreKernel traversal{std::span{strands}.first(arrays.size())};
     const DeviceInfo& device = context.device().info();
-    TraversalConfig config;
+    StoreConfig config;
     const auto compile = [&] {
-        const TraversalBody copy{.kernel_name = "copy_strided", .result = "element1"};
-        const TraversalBody zero{.kernel_name = "zero_strided",
-                                 .result = "zeros.word",
-                                 .steps = "const union { uint bits[4]; Element0 word; } zeros = {{0}};"};
-        return traversal.compile(context, config, zeroes ? zero : copy);
+        const TraversalBody copy{"copy_strided", {.value = "element1"}};
+        const TraversalBody zero{"zero_strided",
+                                 {"const union { uint bits[4]; Element0 word; } zeros = {{0}};", "zeros.word"}};
+        return traversal.source(config, zeroes ? zero : copy).compile(context);
     };
     const Kernel kernel = build_to_fit(device.limits, [&](std::int64_t largest_group) {
         config = traversal.usual_config(device, largest_group, arrays.size() - 1);
@@ -52,7 +52,10 @@ void assign_words(const CommandQueue& queue, std::span<const Array> arrays) {
             key += static_cast<char>(number);
         return own_kernel(context, key, std::cref(compile));
     });
-    traversal.launch(queue, kernel, config, {});
+    std::vector<Argument> buffers;
+    buffers.reserve(arrays.size() + TraversalLaunch::own_arguments);
+    for (const Array& array : arrays) buffers.emplace_back(array.buffer());
+    traversal.launch(config).enqueue(queue, kernel, std::move(buffers));
 }
 
 /// `src` is null for zeros.

@@ -19,7 +19,7 @@ const char* word_type(std::size_t bytes) {
 const char* value_type(DType dtype) {
     switch (dtype.kind) {
         case DType::Kind::signed_integer: return std::array{"int8_t", "short", "int", "long"}.at(log2(dtype.size));
-        case DType::Kind::real: return dtype.size == 4 ? "float" : "double";
+        case DType::Kind::real: return std::array{"ushort", "float", "double"}.at(log2(dtype.size) - 1);
         case DType::Kind::complex: return dtype.size == 8 ? "float2" : "double2";
         default: return word_type(dtype.size);
     }

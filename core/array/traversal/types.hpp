@@ -10,7 +10,7 @@ namespace yoke::detail {
 /// A type that only carries bits: "uchar" to "uint4", for a power of two up to 16 bytes.
 const char* word_type(std::size_t bytes);
 
-/// "float", "int8_t", "double2" for complex128, "uchar" for bool. Any other dtype counts as bits.
+/// "float", "int8_t", "double2" for complex128, "uchar" for bool. float16 and any other dtype count as bits.
 const char* value_type(DType dtype);
 
 /// The real type of the same precision, for a complex one; otherwise the type itself.

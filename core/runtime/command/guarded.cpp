@@ -46,6 +46,20 @@ public:
         return all;
     }
 
+    /// The ATs that were out of range in the launch that has just finished. Empty if none was.
+    [[nodiscard]] std::string bad_indices() const {
+        const std::vector<CheckedParameter>& parameters = kernel_.loaded->parameters;
+        if (std::ranges::none_of(parameters, &CheckedParameter::view_rank)) return {};
+        const auto faults = kernel_.context->health().call_driver([&] { return guard_.take_view_faults(); });
+        std::vector<std::string> findings;
+        for (std::size_t i = 0; i != parameters.size(); ++i) {
+            if (faults[i].axis_from_one == 0) continue;
+            findings.push_back(fmt::format("{} on axis {} of {}", faults[i].index, faults[i].axis_from_one - 1,
+                                           parameters[i].label(i)));
+        }
+        return join(findings, "; ");
+    }
+
     [[nodiscard]] std::string label(const MemoryUse& use) const {
         return kernel_.loaded->parameters[use.argument].label(use.argument);
     }
@@ -77,8 +91,10 @@ void run_guarded(Guard& guard, const Command& command, backend::CommandQueue& qu
     }
     const std::vector<std::string> before = inspector.fingerprints();
     put();
-    if (const std::string found = inspector.damage(queue); !found.empty())
-        fail<Error>("kernel {} wrote out of bounds: {}", name, found);
+    const std::string damage = inspector.damage(queue);
+    if (const std::string indices = inspector.bad_indices(); !indices.empty())
+        fail<Error>("kernel {} gave AT an index that is out of range: {}", name, indices);
+    if (!damage.empty()) fail<Error>("kernel {} wrote out of bounds: {}", name, damage);
     const std::vector<std::string> after = inspector.fingerprints();
     for (std::size_t i = 0; i != after.size(); ++i) {
         if (after[i] != before[i])

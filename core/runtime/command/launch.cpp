@@ -8,6 +8,7 @@
 #include "runtime/command/geometry.hpp"
 #include "runtime/command/queue_state.hpp"
 #include "runtime/memory/buffer_state.hpp"
+#include "runtime/memory/guard.hpp"
 #include "runtime/memory/texture_state.hpp"
 #include "runtime/program/program_state.hpp"
 
@@ -46,15 +47,15 @@ std::string describe(const Argument& argument) {
 class PackedArguments {
 public:
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing the arrays would cost more than the checks.
-    PackedArguments(const LoadedKernel& kernel, const ContextState& context, std::span<const Argument> arguments)
+    PackedArguments(const LoadedKernel& kernel, ContextState& context, std::span<const Argument> arguments)
         : kernel_{kernel}, context_{context}, local_bytes_{kernel.limits.static_local_memory} {
         const std::size_t expected = kernel.parameters.size();
         const bool trailing_local = kernel.signature->trailing_local && arguments.size() == expected + 1 &&
                                     Access::kind(arguments.back()) == Kind::local;
         if (arguments.size() != expected && !trailing_local) fail_on_count(arguments.size());
 
-        for (; count_ < expected; ++count_) values_[count_] = pack(arguments[count_], kernel.parameters[count_]);
-        if (trailing_local) values_[count_++] = pack_local(arguments.back());
+        for (; argument_ < expected; ++argument_) add(pack(arguments[argument_], kernel.parameters[argument_]));
+        if (trailing_local) add(pack_local(arguments.back()));
 
         if (local_bytes_ > context.info().limits.local_memory) {
             fail("kernel {} needs {} bytes of local memory, and the limit is {}", kernel.info.name, local_bytes_,
@@ -62,10 +63,12 @@ public:
         }
     }
 
-    [[nodiscard]] std::span<const Value> values() const noexcept { return {values_.data(), count_}; }
+    [[nodiscard]] std::span<const Value> values() const noexcept { return {values_.data(), value_count_}; }
     [[nodiscard]] std::span<const MemoryUse> uses() const noexcept { return {uses_.data(), use_count_}; }
 
 private:
+    void add(const Value& value) noexcept { values_[value_count_++] = value; }
+
     Value pack(const Argument& argument, const CheckedParameter& parameter) {
         switch (Access::kind(argument)) {
             case Kind::scalar:
@@ -73,6 +76,7 @@ private:
                 return {Value::Kind::bytes, Access::value(argument), Access::type(argument).size};
             case Kind::array:
                 if (!parameter.takes_array(value_of<Array>(argument).dtype())) break;
+                if (parameter.view_rank() != 0) return pack_view(value_of<Array>(argument), parameter);
                 return pack_array(value_of<Array>(argument));
             case Kind::buffer:
                 if (!parameter.takes_pointer()) break;
@@ -95,9 +99,42 @@ private:
         if (array.offset() != 0 || (!Access::padded_shape(array) && !is_contiguous(Access::layout(array)))) {
             reject(
                 "is a view that does not start at its buffer's base or keep its strides: "
-                "pass its buffer(), offset() and strides()");
+                "declare the parameter as a VIEW, or pass its buffer(), offset() and strides()");
         }
         return pack_buffer(array.buffer());
+    }
+
+    /// Adds all but the last of a VIEW's values, and returns that.
+    Value pack_view(const Array& array, const CheckedParameter& parameter) {
+        const Layout& layout = Access::layout(array);
+        if (array.rank() != parameter.view_rank())
+            reject(fmt::format("must have {} axes, but has the shape {}", parameter.view_rank(),
+                               layout.shape.to_string()));
+        if (const std::optional<std::size_t> axis = parameter.read_only() ? std::nullopt : repeating_axis(layout))
+            reject(fmt::format("repeats its elements along axis {}, so it can go only to a const VIEW", *axis));
+
+        // The struct of views.kernel.
+        std::int64_t* const first = &view_words_[view_word_count_];
+        first[0] = layout.offset;
+        first[1] = to_int64(Guard::first_view_fault + argument_);
+        const std::span words{first,
+                              std::ranges::copy(layout.strides, std::ranges::copy(layout.shape, first + 2).out).out};
+        view_word_count_ += words.size();
+        const Value described{Value::Kind::bytes, first, words.size_bytes()};
+
+        const Value elements = pack_buffer(array.buffer());
+        Guard* const guard = Guard::of(context_);
+        if (guard == nullptr) {
+            add(elements);
+            return described;
+        }
+        // A bad index is sent to the first element, so an empty view needs somewhere to stand in for that.
+        const Value faults{Value::Kind::buffer, static_cast<const backend::Interface*>(&guard->view_faults()), 0};
+        const bool empty = element_count(layout.shape) == 0;
+        if (empty) first[0] = 0;
+        add(empty ? faults : elements);
+        add(described);
+        return faults;
     }
 
     Value pack_buffer(const Buffer& buffer) {
@@ -108,8 +145,8 @@ private:
         if (state.context().get() != &context_) reject("belongs to another context");
         if (state.host_turns() != 0) reject("is shared memory whose host access is still open");
         if (state.block() == nullptr) return {Value::Kind::buffer, nullptr, 0};
-        const Effect effect = kernel_.parameters[count_].read_only() ? Effect::reads : Effect::writes;
-        uses_[use_count_++] = {&buffer, nullptr, state.block(), effect, static_cast<std::uint8_t>(count_)};
+        const Effect effect = kernel_.parameters[argument_].read_only() ? Effect::reads : Effect::writes;
+        uses_[use_count_++] = {&buffer, nullptr, state.block(), effect, static_cast<std::uint8_t>(argument_)};
         return {Value::Kind::buffer, static_cast<const backend::Interface*>(state.block()->driver.get()), 0};
     }
 
@@ -131,7 +168,7 @@ private:
     [[nodiscard]] std::string label(std::size_t index) const { return kernel_.parameters[index].label(index); }
 
     [[noreturn]] void reject(std::string_view why) const {
-        fail("kernel {}: {} {}", kernel_.info.name, label(count_), why);
+        fail("kernel {}: {} {}", kernel_.info.name, label(argument_), why);
     }
 
     [[noreturn]] void fail_on_count(std::size_t given) const {
@@ -143,18 +180,21 @@ private:
     }
 
     const LoadedKernel& kernel_;
-    const ContextState& context_;
+    ContextState& context_;
     std::size_t local_bytes_;
-    std::size_t count_ = 0;
+    std::size_t argument_ = 0;
+    std::size_t value_count_ = 0;
+    std::size_t view_word_count_ = 0;
     std::size_t use_count_ = 0;
     std::array<Value, backend::max_arguments> values_;
     std::array<MemoryUse, backend::max_arguments> uses_;
+    std::array<std::int64_t, backend::max_arguments / 2 * (2 + 2 * max_rank)> view_words_;
 };
 
 }  // namespace
 
 void CommandQueue::launch(const Kernel& kernel, const Grid& grid, std::span<const Argument> arguments) const {
-    const ContextState& context = *state_->context();
+    ContextState& context = *state_->context();
     const LoadedKernel& loaded = *Access::state(kernel).loaded;
     if (Access::state(kernel).context.get() != &context) {
         fail("kernel {} belongs to another context than the queue", loaded.info.name);

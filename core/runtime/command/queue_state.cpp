@@ -52,6 +52,13 @@ RecordingState* QueueState::recording() const noexcept {
     return diversion.queue == this ? diversion.recording : nullptr;
 }
 
+Buffer QueueState::lasting_zeros(const std::function<Buffer()>& make) {
+    if (recording() != nullptr) return make();
+    const std::scoped_lock lock{zeros_mutex_};
+    if (!zeros_) zeros_ = make();
+    return *zeros_;
+}
+
 void QueueState::submit(const Command& command) {
     if (RecordingState* const open = recording()) return open->add(command);
     if (Guard* const guard = Guard::of(*context_)) [[unlikely]]

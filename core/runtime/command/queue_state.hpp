@@ -10,6 +10,8 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -52,6 +54,10 @@ public:
         if (recording() != nullptr) fail("{} cannot be recorded: do it before or after the recording", what);
     }
 
+    /// The buffer that `make` gave on the first call. Each kernel that uses it must leave it full of zeros, which
+    /// spares the next one a command. A recording gets a new one each time, as it may be replayed on another queue.
+    [[nodiscard]] Buffer lasting_zeros(const std::function<Buffer()>& make);
+
 private:
     /// Null unless the calling thread is recording this queue.
     [[nodiscard]] RecordingState* recording() const noexcept;
@@ -65,6 +71,8 @@ private:
     std::atomic<int> recording_threads_ = 0;  // Spares an ordinary launch the thread-local lookup.
     std::shared_ptr<Track> track_;
     CommandTimer timer_;
+    std::mutex zeros_mutex_;
+    std::optional<Buffer> zeros_;
 };
 
 }  // namespace yoke::detail

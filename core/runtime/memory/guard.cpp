@@ -118,4 +118,27 @@ std::string Guard::fingerprint(const Block& block, std::size_t bytes) {
     return hash(hashes);
 }
 
+backend::Buffer& Guard::view_faults() {
+    const auto turn = take_turn();
+    if (view_faults_) return *view_faults_;
+    context_.health().call_driver([&] {
+        auto faults = own(context_.driver().allocate(Memory::device, staging_.size()));
+        queue_->zero(*faults, 0, staging_.size());
+        queue_->finish();
+        view_faults_ = std::move(faults);
+    });
+    return *view_faults_;
+}
+
+std::vector<ViewFault> Guard::take_view_faults() {
+    static_assert((first_view_fault + backend::max_arguments) * sizeof(ViewFault) <= zone_bytes);
+    queue_->copy({{&view_faults()}, {nullptr, staging_.data()}, staging_.size()});
+    queue_->zero(view_faults(), 0, staging_.size());
+    queue_->finish();
+    std::vector<ViewFault> faults(backend::max_arguments);
+    const std::span bytes = std::as_writable_bytes(std::span{faults});
+    std::copy_n(&staging_[first_view_fault * sizeof(ViewFault)], bytes.size(), bytes.begin());
+    return faults;
+}
+
 }  // namespace yoke::detail

@@ -16,6 +16,12 @@
 
 namespace yoke::detail {
 
+/// What a kernel writes when an AT is out of range.
+struct ViewFault {
+    std::int64_t axis_from_one = 0;  ///< 0 if there was no fault.
+    std::int64_t index = 0;
+};
+
 class Guard final : public Tenant {
 public:
     explicit Guard(ContextState& context);
@@ -38,6 +44,14 @@ public:
     /// A hash of the first `bytes` of a block on which no work is pending.
     [[nodiscard]] std::string fingerprint(const Block& block, std::size_t bytes);
 
+    /// The memory in which kernels report faults. Argument `i` has the entry `first_view_fault + i`. What lies before
+    /// those stands in for the elements of an empty view.
+    [[nodiscard]] backend::Buffer& view_faults();
+    static constexpr std::size_t first_view_fault = 128;
+
+    /// One for each argument of the kernel that has just finished. They are cleared for the next.
+    [[nodiscard]] std::vector<ViewFault> take_view_faults();
+
 private:
     enum class Side : std::uint8_t { before, after };
     using Zone = std::array<std::byte, backend::part_alignment>;
@@ -55,6 +69,7 @@ private:
     // These two are members, so that they outlive a copy whose wait failed.
     Zone staging_{};
     std::vector<std::byte> contents_;
+    DriverPtr<backend::Buffer> view_faults_;
     DriverPtr<backend::CommandQueue> queue_;
     std::size_t armed_ = 0;
 };

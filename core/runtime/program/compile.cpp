@@ -13,6 +13,7 @@
 #include "runtime/program/own_kernels.hpp"
 #include "runtime/program/program_state.hpp"
 #include "runtime/program/source.hpp"
+#include "runtime/program/view_names.hpp"
 #include "runtime/trace/host_slice.hpp"
 
 #include <algorithm>
@@ -101,8 +102,9 @@ backend::Build build(ContextState& context, const CompileRequest& request) {
     const HeaderScan scan{request};
     const DiskCache cache;
     const bool cacheable = cache.enabled() && scan.sure;
-    const std::string key =
-        cache_key(request.source, scan.digest, context.info(), context.driver().compiler_identity());
+    const std::optional<CompileRequest> with_views = with_view_names(request, scan, context.settings().guard_mode);
+    const std::string key = cache_key(with_views ? with_views->source : request.source, scan.digest, context.info(),
+                                      context.driver().compiler_identity());
     std::optional<backend::Build> cached = cacheable ? load_cached(context, cache, key) : std::nullopt;
     slice.note("cached", cached.has_value());
     if (cached) {
@@ -111,7 +113,8 @@ backend::Build build(ContextState& context, const CompileRequest& request) {
     }
 
     const auto start = std::chrono::steady_clock::now();
-    backend::Build fresh = compile_with_headers(context, request, scan);
+    backend::Build fresh = compile_with_or_without(
+        with_views, request, [&](const CompileRequest& tried) { return compile_with_headers(context, tried, scan); });
     const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
     log(Level::debug, "{}: compiled in {:.0f} ms", name, elapsed.count());
     if (!fresh.binary.log.empty()) log(Level::info, "{}: {}", name, fresh.binary.log);
@@ -125,12 +128,14 @@ Program compile_program(const std::shared_ptr<ContextState>& context, const Comp
     return make_program(context, context->health().call_driver([&] { return build(*context, request); }));
 }
 
+Kernel handle_to(const std::shared_ptr<ContextState>& context, std::shared_ptr<LoadedKernel> loaded) {
+    return Access::make<Kernel>(std::make_shared<KernelState>(KernelState{context, std::move(loaded)}));
+}
+
 Kernel find_or_build(const std::shared_ptr<ContextState>& context, KernelMemo& memo, std::string_view key,
                      const std::function<Kernel()>& build) {
     context->health().require();
-    if (std::shared_ptr<LoadedKernel> known = memo.find(key)) {
-        return Access::make<Kernel>(std::make_shared<KernelState>(KernelState{context, std::move(known)}));
-    }
+    if (std::shared_ptr<LoadedKernel> known = memo.find(key)) return handle_to(context, std::move(known));
     if (!build) fail("memoize has no kernel under '{}', and got an empty function to build one", key);
     Kernel kernel = build();
     const KernelState& built = Access::state(kernel);
@@ -166,6 +171,13 @@ namespace yoke::detail {
 
 Kernel own_kernel(const Context& context, std::string_view key, const std::function<Kernel()>& build) {
     return find_or_build(Access::shared(context), Access::state(context).tenant<OwnKernels>(), key, build);
+}
+
+WeakKernel::WeakKernel(const Kernel& kernel) : loaded_{Access::state(kernel).loaded} {}
+
+std::optional<Kernel> WeakKernel::lock(const Context& context) const {
+    std::shared_ptr<LoadedKernel> loaded = loaded_.lock();
+    return loaded ? std::optional{handle_to(Access::shared(context), std::move(loaded))} : std::nullopt;
 }
 
 std::optional<std::int64_t> limit_below_required_group(const Kernel& kernel) noexcept {

@@ -71,6 +71,7 @@ public:
         scan_each_text([this](const Text& text) { follow_directives(text); });
         // The name that a macro gives is probably written somewhere. This only helps to find the files to respell.
         if (!result_.sure) scan_each_text([this](const Text& text) { follow_every_name(text); });
+        scan_each_text([this](const Text& text) { result_.all_text.append(text.joined).push_back('\n'); });
 
         std::string covered;
         const auto cover = [&](const std::string& name, const std::string& text) {

@@ -28,6 +28,7 @@ struct HeaderScan {
     /// A hash that changes with any header that was found, and with the place where it was found.
     std::string digest;
 
+    std::string all_text;         ///< Of the source, its defines and those headers.
     std::set<std::string> names;  ///< As the directives spell them.
     std::vector<File> on_disk;
     bool sure = true;                 ///< False if the compiler may read a file that the digest does not cover.

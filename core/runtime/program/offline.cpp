@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "runtime/device/plugins.hpp"
 #include "runtime/program/header_folder.hpp"
+#include "runtime/program/view_names.hpp"
 
 #include <algorithm>
 
@@ -36,15 +37,17 @@ OfflineBuild compile_offline(const std::string& path, const std::string& archite
     const CompileRequest request = CompileRequest::for_file(path, options);
     const std::unique_ptr<backend::OfflineCompiler> compiler = open_offline_compiler(architecture);
     const HeaderScan scan{request};
-    const HeaderFolder folder{request, scan, *compiler, true};
-    try {
-        OfflineBuild built = compiler->compile(folder.source(), folder.empty_folder());
-        built.log = folder.with_users_paths(std::move(built.log));
-        std::ranges::sort(built.kernels, {}, &KernelResources::name);
-        return built;
-    } catch (const CompileError& error) {
-        throw folder.with_users_paths(error);
-    }
+    return compile_with_or_without(with_view_names(request, scan, false), request, [&](const CompileRequest& tried) {
+        const HeaderFolder folder{tried, scan, *compiler, true};
+        try {
+            OfflineBuild built = compiler->compile(folder.source(), folder.empty_folder());
+            built.log = folder.with_users_paths(std::move(built.log));
+            std::ranges::sort(built.kernels, {}, &KernelResources::name);
+            return built;
+        } catch (const CompileError& error) {
+            throw folder.with_users_paths(error);
+        }
+    });
 }
 
 }  // namespace v2

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -14,6 +15,20 @@ namespace yoke::detail {
 
 /// As `Context::memoize`, but `trim` lets go of the kernel: a program may make new formulas without end.
 Kernel own_kernel(const Context& context, std::string_view key, const std::function<Kernel()>& build);
+
+struct LoadedKernel;
+
+/// Refers to such a kernel without keeping it, or its context, alive.
+class WeakKernel {
+public:
+    explicit WeakKernel(const Kernel& kernel);
+
+    /// Empty if it has gone. `context` is the one that it was compiled for, or else that one has gone too.
+    [[nodiscard]] std::optional<Kernel> lock(const Context& context) const;
+
+private:
+    std::weak_ptr<LoadedKernel> loaded_;
+};
 
 /// Whether the device is faster with a few work-items that loop for long than with a GPU's many, and lets them.
 inline bool prefers_long_loops(const DeviceInfo& device) noexcept {

@@ -1,15 +1,15 @@
 #include "runtime/program/parameter.hpp"
 
+#include "base/text.hpp"
+
 #include <fmt/core.h>
 
 namespace yoke::detail {
 namespace {
 
-constexpr DType half{DType::Kind::real, 2};
-
-/// The host has no built-in vector or half type, so a struct stands in for them.
+/// The host has no built-in vector or half type, so any struct may stand in for them.
 bool is_struct_on_host(const backend::NumericType& type) noexcept {
-    return type.lanes > 1 || type.element == half;
+    return type.lanes > 1 || type.element == dtype<Float16>;
 }
 
 bool is_complex_of(DType type, const backend::NumericType& vector) noexcept {
@@ -17,9 +17,17 @@ bool is_complex_of(DType type, const backend::NumericType& vector) noexcept {
            type == DType{DType::Kind::complex, 2 * vector.element.size};
 }
 
+/// 0 unless it is the layout that follows a VIEW's pointer.
+std::size_t view_rank_of(const backend::Parameter& parameter) {
+    constexpr std::string_view prefix = "yoke_view";
+    const std::string_view type = parameter.type;
+    return type.starts_with(prefix) ? parse_number<std::size_t>(type.substr(prefix.size())).value_or(0) : 0;
+}
+
 }  // namespace
 
-CheckedParameter::CheckedParameter(backend::Parameter parameter) : declared_{std::move(parameter)} {
+CheckedParameter::CheckedParameter(backend::Parameter parameter, std::size_t view_rank)
+    : declared_{std::move(parameter)}, view_rank_{view_rank} {
     const bool any_bytes = declared_.kind == Kind::pointer && declared_.type == "char";
     if (!any_bytes) numeric_ = backend::numeric_type(declared_.type);
 }
@@ -34,7 +42,7 @@ bool CheckedParameter::takes_value(DType type) const noexcept {
 }
 
 bool CheckedParameter::takes_array(DType type) const noexcept {
-    if (!takes_pointer()) return false;
+    if (!takes_pointer() && view_rank_ == 0) return false;
     if (!numeric_ || type == numeric_->element) return true;
     // OpenCL C has no arrays of bool.
     if (type == dtype<bool>) return numeric_->element == dtype<std::uint8_t>;
@@ -61,6 +69,17 @@ std::string CheckedParameter::describe() const {
     }
     if (numeric_ && numeric_->lanes == 1) return fmt::format("a value of type {}", numeric_->element.name());
     return fmt::format("a value of type {}, of {} bytes", declared_.type, declared_.size);
+}
+
+std::vector<CheckedParameter> checked_parameters(const backend::Signature& signature, bool guard_mode) {
+    const std::vector<backend::Parameter>& declared = signature.parameters;
+    std::vector<CheckedParameter> checked;
+    for (std::size_t i = 0; i < declared.size(); ++i) {
+        const std::size_t view_rank = i + 1 < declared.size() ? view_rank_of(declared[i + 1]) : 0;
+        checked.emplace_back(declared[i], view_rank);
+        if (view_rank != 0) i += guard_mode ? 2 : 1;
+    }
+    return checked;
 }
 
 }  // namespace yoke::detail

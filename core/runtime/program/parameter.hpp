@@ -7,18 +7,23 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace yoke::detail {
 
 /// A parameter with its type's name parsed, so that a launch compares numbers only.
 class CheckedParameter {
 public:
-    explicit CheckedParameter(backend::Parameter parameter);
+    explicit CheckedParameter(backend::Parameter parameter, std::size_t view_rank = 0);
+
+    /// The axes of a VIEW, or 0 for any other parameter.
+    [[nodiscard]] std::size_t view_rank() const noexcept { return view_rank_; }
 
     [[nodiscard]] bool takes_value(DType type) const noexcept;
 
     /// A raw buffer, or null.
     [[nodiscard]] bool takes_pointer() const noexcept {
+        if (view_rank_ != 0) return false;
         return declared_.kind == Kind::pointer || (declared_.kind == Kind::unknown && declared_.size == sizeof(void*));
     }
 
@@ -41,6 +46,11 @@ private:
 
     backend::Parameter declared_;
     std::optional<backend::NumericType> numeric_;
+    std::size_t view_rank_;
 };
+
+/// One for each argument of a launch. A VIEW is one argument, but two of the compiler's parameters, or three in guard
+/// mode.
+std::vector<CheckedParameter> checked_parameters(const backend::Signature& signature, bool guard_mode);
 
 }  // namespace yoke::detail

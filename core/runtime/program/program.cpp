@@ -61,7 +61,7 @@ Kernel Program::kernel(std::string_view name) const {
     kernel->program = state_->loaded;
     kernel->signature = &signature;
     kernel->limits = kernel->driver->limits();
-    for (const backend::Parameter& parameter : signature.parameters) kernel->parameters.emplace_back(parameter);
+    kernel->parameters = checked_parameters(signature, state_->context->settings().guard_mode);
     kernel->info = {signature.name, kernel->limits.work_group_size, kernel->limits.static_local_memory};
     return Access::make<Kernel>(std::make_shared<KernelState>(KernelState{state_->context, std::move(kernel)}));
 }

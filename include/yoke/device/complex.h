@@ -54,6 +54,7 @@
     DEVICE_FN C complex_exp##F(C z) {                                                                         \
         const R size = exp(z.x);                                                                              \
         if (z.y == 0) return make_##C(size, z.y);                                                             \
+        if (isinf(z.x) && !isfinite(z.y)) return make_##C(size, z.x < 0 ? size : (R)NAN);                     \
         const C unit = make_##C(cos(z.y), sin(z.y));                                                          \
         if (!isinf(size)) return complex_scale##F(unit, size);                                                \
         return complex_scale##F(complex_scale##F(unit, exp(z.x / 2)), exp(z.x / 2));                          \

@@ -1,4 +1,4 @@
-// Element-wise statements and fills.
+// Statements and fills.
 #include "selftest/parts.hpp"
 
 #include <complex>
@@ -31,6 +31,35 @@ void check_formula(Trial& trial, const std::string& text, bool transposed, const
     });
 }
 
+/// Functions, a roll and two conversions.
+void check_quantising(const Trial& trial) {
+    constexpr int count = 10007;
+    const HostArray<Float16> x = random_values<Float16>({count});
+    const auto dest = trial.poisoned<std::int8_t>({count});
+    const Expression rolled = roll(trial.upload(x), 5, 0);
+    on(trial.queue(), dest) = round_cast<std::int8_t>(200 * where(rolled > 0, exp(-rolled), sin(rolled)));
+    const HostArray<std::int8_t> got = dest.get(trial.queue());
+    for (int i = 0; i != count; ++i) {
+        const double value = x(i - 5);
+        const double exact = std::clamp(200 * (value > 0 ? std::exp(-value) : std::sin(value)), -128.0, 127.0);
+        require(std::abs(got(i) - exact) <= 0.501, "element {} is wrong", i);
+    }
+}
+
+/// VIEW, AT and EXTENT.
+void check_view_arguments(const Trial& trial) {
+    const Program program = trial.context().compile(
+        R"(KERNEL void flip(VIEW(int, dest, 2), VIEW(const int, src, 2)) {
+               const long row = get_global_id(0);
+               for (long col = 0; col < EXTENT(dest, 1); ++col) AT(dest, row, col) = AT(src, col, row);
+           })",
+        {.name = "selftest-views"});
+    const HostArray<int> src = random_values<int>({9, 20});
+    const auto dest = trial.poisoned<int>({10, 9});
+    trial.queue().launch(program.kernel("flip"), {{10}, {1}}, dest, trial.upload(src).view(all, Slice{.step = -2}));
+    require_equal(dest.get(trial.queue()).to_vector(), src.view(all, Slice{.step = -2}).permute({1, 0}).to_vector());
+}
+
 }  // namespace
 
 void check_statements(Trial& trial) {
@@ -43,6 +72,8 @@ void check_statements(Trial& trial) {
     }
     check_formula<double>(trial, "(a - b) / 4 - c", false,
                           [](const auto& a, const auto& b, const auto& c) { return (a - b) / 4 - c; });
+    trial.check("functions of rolled float16, quantised", [&] { check_quantising(trial); });
+    trial.check("views as arguments", [&] { check_view_arguments(trial); });
     trial.check("a fill of a view", [&] {
         const HostArray<std::int32_t> expected = random_values<std::int32_t>({67, 1031});
         const auto dest = trial.upload(expected);

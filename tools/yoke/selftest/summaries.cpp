@@ -2,6 +2,7 @@
 #include "selftest/parts.hpp"
 
 #include <complex>
+#include <numeric>
 
 namespace yoke::tool::selftest {
 namespace {
@@ -58,6 +59,42 @@ void check_masked_sum(const Trial& trial) {
     }
 }
 
+/// Variances and places, and the kernel that goes over its elements again.
+void check_statistics(Trial& trial, const Shape& shape, int axis) {
+    trial.check(describe<float>(axis == 0 ? "statistics of the columns" : "statistics of the rows", shape), [&] {
+        const Shape runs_last = axis == 0 ? Shape{1, 0} : Shape{0, 1};
+        const HostArray<float> values = random_values<float>(shape);
+        const DeviceArray<float> x = trial.upload(values);
+        const Expression standardised = (x - mean(x, axis, keepdims)) / stddev(x, axis, keepdims);
+        const HostArray<float> scores = eval<float>(trial.queue(), standardised).get(trial.queue()).permute(runs_last);
+        const HostArray<std::int64_t> peaks = eval<std::int64_t>(trial.queue(), argmax(x, axis)).get(trial.queue());
+        for (std::int64_t i = 0; i != peaks.size(); ++i) {
+            const std::vector<float> run = values.permute(runs_last).view(i).to_vector();
+            const auto count = static_cast<double>(run.size());
+            const double centre = std::accumulate(run.begin(), run.end(), 0.0) / count;
+            const double spread =
+                std::sqrt(std::inner_product(run.begin(), run.end(), run.begin(), 0.0) / count - centre * centre);
+            require(peaks(i) == std::ranges::max_element(run) - run.begin(), "place {} is wrong", i);
+            for (std::size_t k = 0; k != run.size(); ++k)
+                require(std::abs(scores(i, k) - (run[k] - centre) / spread) < 1e-5, "element {} of run {} is wrong", k,
+                        i);
+        }
+    });
+}
+
+void check_beams(const Trial& trial) {
+    using Complex = std::complex<float>;
+    const HostArray<Complex> weights = random_values<Complex>({3, 19, 1});
+    const HostArray<Complex> samples = random_values<Complex>({19, 1002});
+    const auto beams =
+        eval<Complex>(trial.queue(), sum(trial.upload(weights) * trial.upload(samples), 1)).get(trial.queue());
+    for (int i = 0; i != beams.size(); ++i) {
+        std::vector<Complex> terms = samples.view(all, i % 1002).to_vector();
+        for (std::size_t k = 0; k != terms.size(); ++k) terms[k] *= weights(i / 1002, k, 0);
+        require(is_sum_of(beams.data()[i], terms), "sum {} is wrong", i);
+    }
+}
+
 /// The first row has only a few different values, which takes the selection down its slower path.
 template <typename T>
 void check_percentile5(Trial& trial, const Shape& shape) {
@@ -92,6 +129,10 @@ void check_reductions(Trial& trial) {
         require(reduce(trial.queue(), trial.upload(values), Reduction::max()) == std::ranges::max(values.to_vector()),
                 "it is wrong");
     });
+    check_statistics(trial, {7, 4096}, 1);
+    check_statistics(trial, {40, 600}, 0);
+    check_statistics(trial, {5000, 132}, 0);
+    trial.check("a matrix times several vectors", [&] { check_beams(trial); });
     trial.check("masked_sum", [&] { check_masked_sum(trial); });
 }
 

@@ -1,0 +1,154 @@
+#include "array/traversal/fold_traversal.hpp"
+
+#include "base/rounding.hpp"
+#include "layout/merge.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <functional>
+#include <numeric>
+#include <tuple>
+
+namespace yoke::detail {
+namespace {
+
+// A run of less than a sector would leave a work-item too little in flight.
+constexpr std::int64_t least_bytes_along = 32;
+
+// Across the rows, each element of a pack has accumulators of its own, which take registers.
+constexpr std::int64_t most_lanes = 8;
+constexpr std::int64_t most_state_bytes = 64;
+
+/// Counting once the elements that it repeats.
+std::int64_t distinct_bytes(const Strand& strand) {
+    std::int64_t bytes = to_int64(strand.dtype.size);
+    for (std::size_t axis = 0; axis != strand.layout.shape.rank(); ++axis)
+        bytes *= strand.layout.strides[axis] != 0 ? strand.layout.shape[axis] : 1;
+    return bytes;
+}
+
+/// Some of the axes of every strand, merged in the lead's order. Their offsets are what that adds to the strands'.
+std::vector<Layout> merged_side(std::span<const Strand> strands, std::size_t lead, AxisSet axes) {
+    std::vector<Layout> side(strands.size());
+    for (std::size_t i = 0; i != strands.size(); ++i) {
+        const Layout& whole = strands[i].layout;
+        for (std::size_t axis = 0; axis != whole.shape.rank(); ++axis) {
+            if (!axes[axis]) continue;
+            side[i].shape.push_back(whole.shape[axis]);
+            side[i].strides.push_back(whole.strides[axis]);
+        }
+    }
+    if (element_count(side[0].shape) == 0) return std::vector(strands.size(), Layout{{0}, {0}});
+    std::swap(side[0], side[lead]);
+    merge_axes(side);
+    std::swap(side[0], side[lead]);
+    return side;
+}
+
+/// The shortest step that a merged layout takes through memory.
+std::int64_t pace_of(const Layout& layout) {
+    const std::int64_t stride = layout.shape.rank() == 0 ? 0 : layout.strides[layout.shape.rank() - 1];
+    return stride == 0 ? INT64_MAX : stride;
+}
+
+}  // namespace
+
+FoldTraversal::FoldTraversal(std::span<const Strand> strands, const FoldShape& shape)
+    : shape_{shape}, courses_(strands.begin(), strands.end()) {
+    std::int64_t most_bytes = 0;
+    for (std::size_t i = 0; i != strands.size(); ++i) {
+        courses_[i].offset = strands[i].layout.offset;
+        huge_ = huge_ || strands[i].huge;
+        // A counter may be the places that a table is read at.
+        const std::int64_t bytes = is_loaded(i) || strands[i].is_counter() ? distinct_bytes(strands[i]) : 0;
+        if (bytes > most_bytes) std::tie(lead_, most_bytes) = std::pair{i, bytes};
+    }
+    const std::vector<Layout> reduced = merged_side(strands, lead_, shape.reduced);
+    const std::vector<Layout> kept = merged_side(strands, lead_, ~shape.reduced);
+    const std::int64_t count = element_count(reduced[0].shape);
+    huge_ = huge_ || count >= least_huge_count;
+    along_ = kept[0].shape.rank() == 0 || (pace_of(reduced[lead_]) <= pace_of(kept[lead_]) &&
+                                           count * courses_[lead_].element_bytes >= least_bytes_along);
+
+    add_axes(along_ ? reduced : kept);
+    row_side_axes_ = axes_;
+    add_axes(along_ ? kept : reduced);
+    choose_pack();
+
+    // Merging has put an axis along which the lead repeats outermost.
+    layered_ = !ragged_ && !shape.staged && kept[0].shape.rank() > 1 && kept[lead_].strides[0] == 0;
+    if (layered_ && !along_) {
+        const auto move_last = [&](PerAxis& values) {
+            std::rotate(&values[row_side_axes_ - 1], &values[row_side_axes_], values.data() + axes_);
+        };
+        move_last(extents_);
+        for (Course& course : courses_) move_last(course.strides);
+        --row_side_axes_;
+    }
+    for (Course& course : courses_) course.spacing = choose_spacing(course);
+}
+
+/// A side with no axes gets one, of one element.
+void FoldTraversal::add_axes(std::span<const Layout> side) {
+    extents_[axes_] = 1;
+    std::ranges::reverse_copy(side[0].shape, &extents_[axes_]);
+    for (std::size_t i = 0; i != courses_.size(); ++i) {
+        courses_[i].offset += side[i].offset;
+        std::ranges::reverse_copy(side[i].strides, &courses_[i].strides[axes_]);
+    }
+    axes_ += std::max<std::size_t>(side[0].shape.rank(), 1);
+}
+
+bool FoldTraversal::is_loaded(std::size_t strand) const noexcept {
+    return strand == 0 ? shape_.spreads : strand < shape_.walked;
+}
+
+void FoldTraversal::choose_pack() {
+    const Course& lead = courses_[lead_];
+    if (lead.strides[0] != 1 || lead.alignment == 0) return;
+    pack_ = lead.alignment / lead.element_bytes;
+    for (std::size_t i = 0; i != courses_.size(); ++i) {
+        if (is_loaded(i) && courses_[i].strides[0] != 0)
+            pack_ = std::min(pack_, word_bytes / courses_[i].element_bytes);
+    }
+    if (!along_)
+        pack_ = std::min(
+            pack_, power_of_two_below(std::clamp<std::int64_t>(most_state_bytes / shape_.state_bytes, 1, most_lanes)));
+
+    const bool may_be_ragged = along_ && !shape_.staged;
+    for (; !is_multiple(extents_[0], pack_) || !lead.rows_start_on(pack_); pack_ /= 2) {
+        ragged_ = may_be_ragged && extents_[0] >= least_packs_in_ragged_row * pack_;
+        if (ragged_) return;
+    }
+}
+
+Spacing FoldTraversal::choose_spacing(const Course& course) const {
+    if (course.strides[0] != 1) return course.strides[0] == 0 ? Spacing::repeated : Spacing::strided;
+    const bool aligned =
+        course.alignment >= pack_ * course.element_bytes && course.rows_start_with(courses_[lead_], pack_);
+    return aligned ? Spacing::aligned : Spacing::adjacent;
+}
+
+std::int64_t FoldTraversal::loaded_bytes() const noexcept {
+    std::int64_t bytes = 0;
+    for (std::size_t i = 1; i != shape_.walked; ++i)
+        bytes += courses_[i].element_bytes * (courses_[i].strides[0] != 0 ? pack_ : 1);
+    return std::max(bytes, courses_[lead_].element_bytes * pack_);
+}
+
+std::int64_t FoldTraversal::product(std::size_t first, std::size_t end) const noexcept {
+    return std::accumulate(extents_.data() + first, extents_.data() + end, std::int64_t{1}, std::multiplies{});
+}
+
+/// In a ragged row, as many as are sure to follow the first word boundary.
+std::int64_t FoldTraversal::packs_in_row() const noexcept {
+    return (extents_[0] - (ragged_ ? pack_ - 1 : 0)) / pack_;
+}
+
+Itinerary FoldTraversal::itinerary() const {
+    std::array<Leg, max_rank + 1> legs{{{packs_in_row(), pack_, 0, 1}}};
+    for (std::size_t axis = 1; axis != axes_; ++axis) legs[axis] = {extents_[axis], 0, axis, 1};
+    return {{steps(), extents_[0]}, std::span{legs}.first(axes_), courses_};
+}
+
+}  // namespace yoke::detail

@@ -1,0 +1,30 @@
+#include "array/traversal/launch.hpp"
+
+#include "base/access.hpp"
+#include "runtime/command/queue_state.hpp"
+
+namespace yoke::detail {
+namespace {
+
+Argument struct_argument(std::span<const std::int64_t> words) {
+    return {DType{DType::Kind::opaque, words.size_bytes()}, words.data()};
+}
+
+}  // namespace
+
+void TraversalLaunch::enqueue(const CommandQueue& queue, const Kernel& kernel, std::vector<Argument> operands) const {
+    operands.push_back(struct_argument(itinerary.words()));
+    if (!shares.empty()) operands.push_back(struct_argument(shares));
+    if (partial_bytes == 0) return queue.launch(kernel, grid, operands);
+
+    const Buffer partials{queue.context(), partial_bytes};
+    const Buffer arrivals = Access::state(queue).lasting_zeros([&] {
+        const Buffer zeros{queue.context(), most_gatherings * sizeof(std::uint32_t)};
+        queue.zero(zeros);
+        return zeros;
+    });
+    operands.insert(operands.end(), {partials, arrivals});
+    queue.launch(kernel, grid, operands);
+}
+
+}  // namespace yoke::detail

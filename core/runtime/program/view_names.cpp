@@ -1,0 +1,40 @@
+#include "runtime/program/view_names.hpp"
+
+#include "embedded/views_kernel.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+namespace yoke::detail {
+namespace {
+
+/// Whether the text has this whole word, straight after `previous` if that is given.
+bool has_word(std::string_view text, std::string_view word, std::string_view previous = {}) {
+    const auto in_word = [&](std::size_t at) {
+        return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+    };
+    for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+        if (in_word(at - 1) || in_word(at + word.size())) continue;
+        const std::string_view before = text.substr(0, at);
+        if (before.substr(0, before.find_last_not_of(" \t") + 1).ends_with(previous)) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+std::optional<CompileRequest> with_view_names(const CompileRequest& request, const HeaderScan& scan, bool guard_mode) {
+    const auto is_own_macro = [&](std::string_view name) { return has_word(scan.all_text, name, "define"); };
+    if (request.source.language != Language::portable || !has_word(scan.all_text, "VIEW") || is_own_macro("VIEW"))
+        return std::nullopt;
+    std::string names = fmt::format("#define YOKE_CHECKED_VIEWS {:d}\n{}", guard_mode, embedded::views_kernel);
+    for (const char* name : {"AT", "EXTENT", "PASS_VIEW"}) {
+        if (is_own_macro(name)) names += fmt::format("#undef {}\n", name);
+    }
+    CompileRequest declared = request;
+    declared.source.defines.insert(0, names + backend::line_directive(1, "defines"));
+    return declared;
+}
+
+}  // namespace yoke::detail

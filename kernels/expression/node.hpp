@@ -1,0 +1,124 @@
+// The tree behind an Expression.
+#pragma once
+
+#include "expression/number.hpp"
+#include "layout/layout.hpp"
+
+#include <yoke/expression.hpp>
+#include <yoke/reduce.hpp>
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace yoke::detail {
+
+/// A reduction of a node's first operand. The node's shape is that of the other axes, with any axes of extent 1.
+struct Fold {
+    enum class Kind : std::uint8_t {
+        plain,           ///< By `op`.
+        users,           ///< By `combination`, from `identity`.
+        place,           ///< The second operand, at the first element that none beats by `op`.
+        scatter,         ///< The sum of the squared distances from the mean.
+        scatter_of_some  ///< The same, without the NaNs.
+    };
+
+    /// What a public Reduction means, but for its axes.
+    static Fold of(const Reduction& reduction);
+    static DType result_type(const Reduction& reduction, DType element) { return reduction.dtype_.value_or(element); }
+
+    /// Whether there is no result for no elements.
+    [[nodiscard]] bool needs_elements() const noexcept;
+
+    bool operator==(const Fold&) const = default;
+
+    Kind kind;
+    Operator op{};
+    AxisSet axes{};
+    std::string combination{};
+    std::string identity{};
+};
+
+/// Never changes once it is made. Conversions are nodes of their own, so a call's operands have one type.
+struct ExpressionNode {
+    /// A C++ number, which takes the type of whatever it meets.
+    struct Weak {
+        kernels::Number value;
+    };
+    /// Each element is its own place in the layout, as int64.
+    struct Places {
+        Layout layout;
+        bool operator==(const Places&) const = default;
+    };
+    /// The elements of a buffer at the places that the operand gives. They are all within `source`.
+    struct Gather {
+        Array source;
+    };
+    struct Cast {
+        bool rounds = false;
+        bool operator==(const Cast&) const = default;
+    };
+    struct Call {
+        Operator op;
+        bool operator==(const Call&) const = default;
+    };
+    struct Where {
+        bool operator==(const Where&) const = default;
+    };
+    struct Custom {
+        std::string code;
+        bool operator==(const Custom&) const = default;
+    };
+
+    static constexpr std::size_t max_operands = 8;
+
+    DType dtype;
+    Shape shape;  ///< The operands broadcast to it, unless this is a Fold.
+    int terms;    ///< The operands and operators that the user wrote, counting shared ones each time.
+    std::variant<Array, Weak, kernels::Scalar, Places, Gather, Cast, Call, Where, Custom, Fold> content;
+    std::vector<Expression> operands{};
+
+    template <typename Content>
+    [[nodiscard]] const Content* as() const noexcept {
+        return std::get_if<Content>(&content);
+    }
+
+    static const ExpressionNode& of(const Expression& expression) noexcept { return *expression.node_; }
+
+    /// Throws InvalidArgument if it has too many terms.
+    static Expression wrap(ExpressionNode&& node);
+};
+
+/// As `cast`, but as NumPy assigns: a weak number must be in the type's range.
+Expression convert(const Expression& operand, DType type);
+
+inline bool needs_converting(const Expression& operand, DType type) noexcept {
+    return ExpressionNode::of(operand).dtype != type ||
+           ExpressionNode::of(operand).as<ExpressionNode::Weak>() != nullptr;
+}
+
+/// A number that is not weak. It may be of a type with no arithmetic.
+Expression as_leaf(const kernels::Scalar& scalar);
+
+/// Each element's place in the layout. It counts as no term.
+Expression places_in(const Layout& layout);
+
+/// For a function that is made of others: `build(operand)`, counted as one term more than the operand.
+template <typename Build>
+Expression as_one_term(const Expression& operand, const Build& build) {
+    const auto with_terms = [](const Expression& expression, int terms) {
+        ExpressionNode node = ExpressionNode::of(expression);
+        node.terms = terms;
+        return ExpressionNode::wrap(std::move(node));
+    };
+    return with_terms(build(with_terms(convert(operand, operand.dtype()), 0)), ExpressionNode::of(operand).terms + 1);
+}
+
+}  // namespace yoke::detail
+
+namespace yoke::kernels {
+using detail::Fold;
+using detail::Operator;
+using Node = detail::ExpressionNode;
+}  // namespace yoke::kernels
