@@ -103,6 +103,24 @@ Measurement Bench::compare_with_copy(std::string work, std::size_t bytes, const 
     return result;
 }
 
+Measurement Bench::compare_with_bare_launch(std::string work, const std::function<void()>& call) {
+    constexpr int batch = 1000;
+    BareDriver& driver = own_driver();
+    const BareMemory array = driver.allocate(128);
+    // Each batch ends with a wait, so that no launch is held up by a full queue.
+    const auto through_yoke = [&] {
+        for (int i = 0; i < batch; ++i) call();
+        queue_.finish();
+    };
+    const auto direct = [&] {
+        driver.launch_empty(array, batch);
+        driver.finish();
+    };
+    const auto [seconds, bare_seconds] = time_in_turns({through_yoke, [] {}}, {direct, [] {}}, 41);
+    return {std::move(work), Measurement::Unit::microseconds, seconds * 1e6 / batch, driver.name() + " launch",
+            bare_seconds * 1e6 / batch};
+}
+
 void Bench::add_beside_plain_loop(Measurements& results, std::size_t bytes, const Work& yoke,
                                   const std::function<void()>& loop) const {
     if (device().kind != DeviceKind::cpu) return;

@@ -70,6 +70,10 @@ public:
     /// Beside the driver's device-to-device copy of 1 GiB. `bytes` counts each byte that is read or written once.
     [[nodiscard]] Measurement compare_with_copy(std::string work, std::size_t bytes, const Work& yoke);
 
+    /// The time of a call that is too small to keep the device busy, beside the backend's bare launch of an empty
+    /// kernel.
+    [[nodiscard]] Measurement compare_with_bare_launch(std::string work, const std::function<void()>& call);
+
     /// On a CPU, adds the work of the last result again, beside a single-threaded loop that does the same.
     void add_beside_plain_loop(std::vector<Measurement>& results, std::size_t bytes, const Work& yoke,
                                const std::function<void()>& loop) const;

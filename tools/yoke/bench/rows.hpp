@@ -42,6 +42,18 @@ Measurements fused_shapes(Bench& bench);
 Measurements permute(Bench& bench);
 Measurements permute_shapes(Bench& bench);
 
+Measurements sum_middle(Bench& bench);
+Measurements sum_outer(Bench& bench);
+Measurements variance(Bench& bench);
+Measurements argmax(Bench& bench);
+Measurements power(Bench& bench);
+Measurements standardise(Bench& bench);
+Measurements functions(Bench& bench);
+Measurements beamform(Bench& bench);
+Measurements array_shapes(Bench& bench);
+Measurements small_sum(Bench& bench);
+Measurements small_statement(Bench& bench);
+
 Measurements fft(Bench& bench);
 Measurements rfi_flagger(Bench& bench);
 
