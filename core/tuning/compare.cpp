@@ -54,7 +54,7 @@ std::string first_difference(const Array& actual, const Array& expected, const T
     const DType type = actual.dtype();
     const Bytes got = actual.buffer().host();
     const Bytes wanted = expected.buffer().host();
-    if (type == DType{DType::Kind::real, 2}) return compare_reals<Float16, 1>(got, wanted, tolerance);
+    if (type == dtype<Float16>) return compare_reals<Float16, 1>(got, wanted, tolerance);
     if (type == dtype<float>) return compare_reals<float, 1>(got, wanted, tolerance);
     if (type == dtype<double>) return compare_reals<double, 1>(got, wanted, tolerance);
     if (type == DType{DType::Kind::complex, 8}) return compare_reals<float, 2>(got, wanted, tolerance);

@@ -58,8 +58,8 @@ private:
 
 /// The left side of a statement: `on(queue, dest) = a * b + 1`, or the same with `+=`, `-=`, `*=` or `/=`.
 /// The statement enqueues its work and does not wait. `dest` may overlap the operands.
-/// It throws InvalidArgument if the value does not fit `dest` or has more than 32 different arrays or 64 numbers, and
-/// Unsupported if it needs double precision that the device lacks.
+/// It throws InvalidArgument if the value does not fit `dest`, and Unsupported if it needs
+/// double precision that the device lacks.
 [[nodiscard]] inline detail::Destination on(const CommandQueue& queue, const Array& dest) {
     return {queue, dest};
 }

@@ -70,29 +70,49 @@ YOKE_API Expression combine(Operator op, const Expression& operand);
 YOKE_API Expression combine(Operator op, const Expression& left, const Expression& right);
 }  // namespace detail
 
-// The functions and operators of functions.inc, such as `exp(x)` and `x > 0`.
-#define YOKE_DECLARE_UNARY(spelling, name)                       \
+// The functions of functions.inc, such as `exp(x)`. As templates that convert their arguments, they give way to any
+// function of the same name that a program has for arrays or expressions.
+#define YOKE_DECLARE_UNARY(name)                                 \
+    template <typename = void>                                   \
+    [[nodiscard]] Expression name(const Expression& operand) {   \
+        return detail::combine(detail::Operator::name, operand); \
+    }
+#define YOKE_DECLARE_BINARY(name)                                                    \
+    template <typename = void>                                                       \
+    [[nodiscard]] Expression name(const Expression& left, const Expression& right) { \
+        return detail::combine(detail::Operator::name, left, right);                 \
+    }
+#define YOKE_DECLARE_HIDDEN(name)
+
+// Its operators, such as `x > 0`, and the functions of release 1.0 take their arguments as they are.
+#define YOKE_DECLARE_EXACT_UNARY(spelling, name)                 \
     template <detail::Elements T>                                \
     [[nodiscard]] Expression spelling(const T& operand) {        \
         return detail::combine(detail::Operator::name, operand); \
     }
-#define YOKE_DECLARE_BINARY(spelling, name)                            \
+#define YOKE_DECLARE_EXACT_BINARY(spelling, name)                      \
     template <typename A, typename B>                                  \
         requires detail::Operands<A, B>                                \
     [[nodiscard]] Expression spelling(const A& left, const B& right) { \
         return detail::combine(detail::Operator::name, left, right);   \
     }
-#define YOKE_DECLARE_HIDDEN(spelling, name)
-#define YOKE_FUNCTION(form, name, ...) YOKE_DECLARE_##form(name, name)
-#define YOKE_OPERATOR(form, name, symbol, ...) YOKE_DECLARE_##form(operator symbol, name)
+
+#define YOKE_FUNCTION(form, name, ...) YOKE_DECLARE_##form(name)
+#define YOKE_OPERATOR(form, name, symbol, ...) YOKE_DECLARE_EXACT_##form(operator symbol, name)
 #include <yoke/functions.inc>
-YOKE_DECLARE_BINARY(min, minimum)
-YOKE_DECLARE_BINARY(max, maximum)
+YOKE_DECLARE_EXACT_UNARY(abs, abs)
+YOKE_DECLARE_EXACT_UNARY(conj, conj)
+YOKE_DECLARE_EXACT_UNARY(sqrt, sqrt)
+YOKE_DECLARE_EXACT_BINARY(pow, pow)
+YOKE_DECLARE_EXACT_BINARY(min, minimum)
+YOKE_DECLARE_EXACT_BINARY(max, maximum)
 #undef YOKE_FUNCTION
 #undef YOKE_OPERATOR
 #undef YOKE_DECLARE_UNARY
 #undef YOKE_DECLARE_BINARY
 #undef YOKE_DECLARE_HIDDEN
+#undef YOKE_DECLARE_EXACT_UNARY
+#undef YOKE_DECLARE_EXACT_BINARY
 
 // Lookup finds std::min for arrays of std::complex, and would prefer it to the above.
 template <detail::Elements T>

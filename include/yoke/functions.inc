@@ -4,7 +4,7 @@
 //     YOKE_FUNCTION(form, name, result, booleans, integers, reals, complexes)
 //     YOKE_OPERATOR(form, name, symbol, result, booleans, integers, reals, complexes)
 //
-// form    UNARY or BINARY, or HIDDEN for one that has no declaration of its own
+// form    UNARY or BINARY, or HIDDEN for one that this table does not declare
 // result  its type, beside that of the operands: same, boolean, real or complex
 //
 // The operands are promoted to one type, and the last four columns say what happens for each kind of type. That is
@@ -23,16 +23,16 @@ YOKE_FUNCTION(BINARY, floor_divide, same, as_int8, "TRAPS(b) ? ({U})a * ({U})b :
 YOKE_FUNCTION(BINARY, remainder, same, as_int8, "TRAPS(b) ? 0 : a % b + (ROUNDED_UP(a % b, b) ? b : 0)", "floor_remainder{f}(a, b)", refused)
 YOKE_FUNCTION(UNARY, reciprocal, same, as_int8, "a == 1 || (a < 0 && a == ({T})-1) ? a : 0", "1 / a", "complex_div{f}(make_{T}(1, 0), a)")
 YOKE_FUNCTION(UNARY, square, same, as_int8, "({U})a * ({U})a", "a * a", "complex_mul{f}(a, a)")
-YOKE_FUNCTION(BINARY, pow, same, as_int8, "b >= 0 || a == 1 || a == ({T})-1 ? raise_{U}(a, b) : 0", "b == 2 ? a * a : pow(a, b)", "complex_pow{f}(a, b)")
-YOKE_FUNCTION(UNARY, sqrt, same, as_real, as_real, "sqrt(a)", "complex_sqrt{f}(a)")
+YOKE_FUNCTION(HIDDEN, pow, same, as_int8, "b >= 0 || a == 1 || a == ({T})-1 ? raise_{U}(a, b) : 0", "b == 2 ? a * a : pow(a, b)", "complex_pow{f}(a, b)")
+YOKE_FUNCTION(HIDDEN, sqrt, same, as_real, as_real, "sqrt(a)", "complex_sqrt{f}(a)")
 YOKE_FUNCTION(BINARY, hypot, same, as_real, as_real, "hypot(a, b)", refused)
 
 // Signs and parts.
-YOKE_FUNCTION(UNARY, abs, real, "a", "a < 0 ? 0 - ({U})a : ({U})a", "fabs(a)", "complex_abs{f}(a)")
+YOKE_FUNCTION(HIDDEN, abs, real, "a", "a < 0 ? 0 - ({U})a : ({U})a", "fabs(a)", "complex_abs{f}(a)")
 YOKE_FUNCTION(UNARY, sign, same, refused, "(a > 0) - (a < 0)", "a > 0 ? 1 : a < 0 ? -1 : a == 0 ? 0 : a", "complex_sign{f}(a)")
 YOKE_FUNCTION(UNARY, signbit, boolean, "0", "a < 0", "copysign(({T})1, a) < 0", refused)
 YOKE_FUNCTION(BINARY, copysign, same, as_real, as_real, "copysign(a, b)", refused)
-YOKE_FUNCTION(UNARY, conj, same, as_int8, "a", "a", "complex_conj{f}(a)")
+YOKE_FUNCTION(HIDDEN, conj, same, as_int8, "a", "a", "complex_conj{f}(a)")
 YOKE_FUNCTION(UNARY, real, real, "a", "a", "a", "a.x")
 YOKE_FUNCTION(UNARY, imag, real, "0", "0", "0", "a.y")
 YOKE_FUNCTION(UNARY, angle, real, as_float64, as_real, "atan2(({T})0, a)", "complex_arg{f}(a)")

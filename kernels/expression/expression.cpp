@@ -85,7 +85,7 @@ std::vector<Expression> all_as(DType type, const Operands&... operands) {
 }
 
 Expression convert_number(const Expression& operand, Number value, DType type) {
-    if (operand.dtype().kind == DType::Kind::complex && type.kind != DType::Kind::complex && type != dtype<bool>)
+    if (kernels::is_complex(operand.dtype()) && !kernels::is_complex(type) && type != dtype<bool>)
         fail("the complex number {} cannot become {}", value.to_string(), type.name());
     if (kernels::is_integer(type)) {
         if (!Number{std::trunc(value.real)}.fits(type))
@@ -170,7 +170,7 @@ Expression cast(const Expression& operand, DType dtype) {
 
 Expression round_cast(const Expression& operand, DType dtype) {
     if (!kernels::is_integer(require_arithmetic(dtype))) fail("round_cast gives integers, not {}", dtype.name());
-    if (operand.dtype().kind == DType::Kind::complex)
+    if (kernels::is_complex(operand.dtype()))
         fail("round_cast does not take {}: give it the real or the imaginary parts", operand.dtype().name());
     return elementwise_node(dtype, Node::Cast{.rounds = true}, {convert(operand, operand.dtype())});
 }

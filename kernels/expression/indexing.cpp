@@ -25,6 +25,24 @@ Shape with_inserted(const Shape& values, std::size_t place, std::int64_t value) 
     return result;
 }
 
+constexpr std::int64_t unrolled = -1;
+
+/// Each shift is from 0 up to its axis's extent. One of 0 has the same code as any other, so only `unrolled` has none.
+Expression rolled_places(const Layout& layout, const Shape& shifts) {
+    Expression places = detail::places_in(layout);
+    for (std::size_t axis = 0; axis != shifts.rank(); ++axis) {
+        const std::int64_t extent = layout.shape[axis];
+        const std::int64_t stride = layout.strides[axis];
+        if (shifts[axis] == unrolled || stride == 0) continue;
+        Layout along{{extent}, {1}};
+        while (along.shape.rank() != shifts.rank() - axis)
+            along = {with_inserted(along.shape, 1, 1), with_inserted(along.strides, 1, 0)};
+        places = places + where(detail::places_in(along) < shifts[axis], (extent - shifts[axis]) * stride,
+                                -shifts[axis] * stride);
+    }
+    return Node::wrap({places.dtype(), layout.shape, 0, Node::RolledPlaces{layout, shifts}, {places}});
+}
+
 /// Rebuilds a tree from its leaves up, and each shared node only once. An axis is known by the count of those after
 /// it, since that is the same in all operands that broadcast together.
 class AxisRewriter {
@@ -57,6 +75,8 @@ class Expander final : public AxisRewriter {
                 detail::Access::make<Array>(array->buffer(), expand(detail::Access::layout(*array)), node.dtype);
         } else if (const auto* const places = node.as<Node::Places>()) {
             node.content = Node::Places{expand(places->layout)};
+        } else if (const auto* const rolled = node.as<Node::RolledPlaces>()) {
+            return rolled_places(expand(rolled->layout), with_inserted(rolled->shifts, axis, unrolled));
         } else if (node.as<Fold>() == nullptr) {
             for (Expression& operand : node.operands) operand = (*this)(operand, axes_after);
         }
@@ -67,8 +87,8 @@ class Expander final : public AxisRewriter {
 /// An array becomes a gather, and so it is only places that really move.
 class Roller final : public AxisRewriter {
 public:
-    /// `shift` is between 0 and `extent`.
-    Roller(std::int64_t shift, std::int64_t extent) : shift_{shift}, extent_{extent} {}
+    /// `shift` is from 0 up to the axis's extent.
+    explicit Roller(std::int64_t shift) : shift_{shift} {}
 
 private:
     Expression rewrite(const Expression& expression, std::size_t axes_after) override {
@@ -76,9 +96,11 @@ private:
         if (node.shape.rank() <= axes_after) return expression;
         const std::size_t axis = node.shape.rank() - 1 - axes_after;
         if (node.shape[axis] == 1) return expression;
-        if (const auto* const places = node.as<Node::Places>()) return rolled_places(places->layout, axes_after);
+        if (const auto* const places = node.as<Node::Places>()) return shifted(places->layout, {}, axis);
+        if (const auto* const rolled = node.as<Node::RolledPlaces>())
+            return shifted(rolled->layout, rolled->shifts, axis);
         if (const auto* const array = node.as<Array>()) {
-            node.operands = {rolled_places(detail::Access::layout(*array), axes_after)};
+            node.operands = {shifted(detail::Access::layout(*array), {}, axis)};
             node.content = Node::Gather{*array};
             return Node::wrap(std::move(node));
         }
@@ -97,20 +119,17 @@ private:
         return domain.rank() - 1 - own;
     }
 
-    [[nodiscard]] Expression rolled_places(const Layout& layout, std::size_t axes_after) const {
-        const std::int64_t stride = layout.strides[layout.shape.rank() - 1 - axes_after];
-        if (stride == 0) return detail::places_in(layout);
-        Layout along{{extent_}, {1}};
-        while (along.shape.rank() <= axes_after)
-            along = {with_inserted(along.shape, 1, 1), with_inserted(along.strides, 1, 0)};
-        Node moved = Node::of(detail::places_in(layout) +
-                              where(detail::places_in(along) < shift_, (extent_ - shift_) * stride, -shift_ * stride));
-        moved.terms = 0;
-        return Node::wrap(std::move(moved));
+    /// `earlier` has the shifts so far, if there were any.
+    [[nodiscard]] Expression shifted(const Layout& layout, const Shape& earlier, std::size_t axis) const {
+        Shape shifts;
+        for (std::size_t each = 0; each != layout.shape.rank(); ++each) {
+            const std::int64_t shift = earlier.rank() != 0 ? earlier[each] : unrolled;
+            shifts.push_back(each != axis ? shift : ((shift == unrolled ? 0 : shift) + shift_) % layout.shape[axis]);
+        }
+        return rolled_places(layout, shifts);
     }
 
     std::int64_t shift_;
-    std::int64_t extent_;
 };
 
 Expression roll_by_half(const Expression& operand, const Shape& axes, std::int64_t direction) {
@@ -128,9 +147,14 @@ Expression counting_to(std::int64_t count) {
     return detail::places_in({{count}, {1}});
 }
 
-/// `index * step + start`, in float32 for float16.
+/// `index * step + start` in double precision, or nearly so, as cancelling would leave a float with few digits.
+/// For narrower types each number is a pair of floats, since a device may have no doubles.
 Expression evenly_spaced(const Expression& index, DType type, double start, double step) {
-    return cast(index, type == dtype<Float16> ? dtype<float> : type) * step + start;
+    if (type == dtype<double>) return cast<double>(index) * step + start;
+    const auto high = [](double value) { return static_cast<float>(value); };
+    const auto low = [&](double value) { return std::isfinite(high(value)) ? high(value - high(value)) : 0; };
+    return custom<float>("fma(a, b, c) + fma(a, d, e)", cast<float>(index), high(step), high(start), low(step),
+                         low(start));
 }
 
 }  // namespace
@@ -182,8 +206,8 @@ Expression roll(const Expression& operand, std::int64_t shift, std::int64_t axis
     const std::size_t along = detail::checked_axis(axis, operand.shape());
     const std::int64_t extent = operand.shape()[along];
     if (extent == 0) return operand;
-    Node rolled = Node::of(Roller{shift % extent + (shift % extent < 0 ? extent : 0), extent}(
-        operand, operand.shape().rank() - 1 - along));
+    Node rolled = Node::of(
+        Roller{shift % extent + (shift % extent < 0 ? extent : 0)}(operand, operand.shape().rank() - 1 - along));
     ++rolled.terms;
     return Node::wrap(std::move(rolled));
 }

@@ -51,6 +51,11 @@ struct ExpressionNode {
         Layout layout;
         bool operator==(const Places&) const = default;
     };
+    /// The same, rolled along each axis. The operand computes them, and this lets a further roll start again.
+    struct RolledPlaces {
+        Layout layout;
+        Shape shifts;
+    };
     /// The elements of a buffer at the places that the operand gives. They are all within `source`.
     struct Gather {
         Array source;
@@ -76,7 +81,7 @@ struct ExpressionNode {
     DType dtype;
     Shape shape;  ///< The operands broadcast to it, unless this is a Fold.
     int terms;    ///< The operands and operators that the user wrote, counting shared ones each time.
-    std::variant<Array, Weak, kernels::Scalar, Places, Gather, Cast, Call, Where, Custom, Fold> content;
+    std::variant<Array, Weak, kernels::Scalar, Places, RolledPlaces, Gather, Cast, Call, Where, Custom, Fold> content;
     std::vector<Expression> operands{};
 
     template <typename Content>

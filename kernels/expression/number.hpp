@@ -39,8 +39,12 @@ constexpr bool is_integer(DType type) noexcept {
     return type.kind == DType::Kind::signed_integer || type.kind == DType::Kind::unsigned_integer;
 }
 
+constexpr bool is_complex(DType type) noexcept {
+    return type.kind == DType::Kind::complex;
+}
+
 constexpr bool is_floating(DType type) noexcept {
-    return type.kind == DType::Kind::real || type.kind == DType::Kind::complex;
+    return type.kind == DType::Kind::real || is_complex(type);
 }
 
 /// Whether it is a dtype of NumPy's on every platform: not opaque, and with no part wider than 64 bits.

@@ -103,7 +103,7 @@ Expression variance_of(const Reducer& over, const Expression& x, bool skips_nan)
         return skips_nan ? over.fold({Fold::Kind::scatter_of_some}, {where(isnan(x), not_a_number, reals)})
                          : over.fold({Fold::Kind::scatter}, {reals});
     };
-    const bool complex = x.dtype().kind == DType::Kind::complex;
+    const bool complex = kernels::is_complex(x.dtype());
     const Expression squares = complex ? scatter(real(x)) + scatter(imag(x)) : scatter(for_statistics(x));
     const Expression freedom = over.count(x, skips_nan, squares.dtype()) - over.ddof();
     return squares / (skips_nan ? where(freedom > 0, freedom, not_a_number) : maximum(freedom, 0));
@@ -154,7 +154,7 @@ YOKE_REDUCTION(nanargmax, over.place(Operator::greater, nan_as(x, -std::numeric_
 Expression reduce(const Expression& operand, const Reduction& reduction, const Shape& axes,
                   const ReductionOptions& options) {
     const DType total = Fold::result_type(reduction, operand.dtype());
-    if ((total.kind == DType::Kind::complex) != (operand.dtype().kind == DType::Kind::complex))
+    if (kernels::is_complex(total) != kernels::is_complex(operand.dtype()))
         fail("{} cannot be reduced in {}", operand.dtype().name(), total.name());
     return reduction_of("reduce", operand, axes, options, [&](const Reducer& over, const Expression& x) {
         return over.fold(Fold::of(reduction), {cast(x, total)});

@@ -23,8 +23,8 @@ DType checked_total(const Checks& checks, DType element, const Reduction& reduct
     const DType total = Fold::result_type(reduction, element);
     checks.computable("src", element);
     checks.computable("dest", total);
-    const bool complex = element.kind == DType::Kind::complex;
-    if (complex != (total.kind == DType::Kind::complex))
+    const bool complex = kernels::is_complex(element);
+    if (complex != kernels::is_complex(total))
         checks.fail(fmt::format("src is {}, which cannot be reduced in {}", element.name(), total.name()));
     if (complex && Fold::of(reduction).needs_elements())
         checks.fail(fmt::format("src is {}, which has no minimum or maximum", element.name()));

@@ -15,10 +15,6 @@ namespace {
 
 using Scope = Pass::Scope;
 
-bool is_complex(DType type) {
-    return type.kind == DType::Kind::complex;
-}
-
 /// A value from memory or from a parameter. Any byte of a bool but 0 is true, and counts as 1.
 std::string loaded(const std::string& stored, DType type) {
     if (type == dtype<bool>) return stored + " != 0";
@@ -29,7 +25,9 @@ std::string converted(const std::string& value, DType from, DType to) {
     const std::string real = is_complex(from) ? value + ".x" : value;
     const std::string imag = is_complex(from) ? value + ".y" : "0";
     if (to == dtype<bool>) return fmt::format("{} != 0 || {} != 0", real, imag);
-    if (to == dtype<Float16>) return fmt::format("yoke_half_value(yoke_half_bits((float){}))", real);
+    if (to == dtype<Float16>)
+        return fmt::format("round_to_float16({}({}))",
+                           detail::real_type(from) == dtype<double> ? "round_to_odd" : "(float)", real);
     if (!is_complex(to)) return fmt::format("({}){}", detail::value_type(to), real);
     return fmt::format("make_{0}(({1}){2}, ({1}){3})", detail::value_type(to),
                        detail::value_type(detail::real_type(to)), real, imag);
@@ -110,8 +108,9 @@ private:
             return fmt::format("{}({})", define_custom(step, custom->code), list_of(operands));
         if (operands.empty()) return loaded(fmt::format("element{}", number), node.dtype);
 
-        const std::string first = list_of(operands.first(1));
+        std::string first = list_of(operands.first(1));
         const DType from = node.operands.front().dtype();
+        if (node.as<Node::RolledPlaces>() != nullptr) return first;
         if (node.as<Node::Gather>() != nullptr)
             return loaded(fmt::format("table{}[(Index){}]", number, first), node.dtype);
         if (node.as<Node::Where>() != nullptr)

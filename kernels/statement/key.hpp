@@ -44,7 +44,8 @@ public:
 
 private:
     void add_word(std::int64_t word) {
-        if (count_ == words_.size()) [[unlikely]] spill();
+        if (count_ == words_.size()) [[unlikely]]
+            spill();
         words_[count_++] = word;
     }
 

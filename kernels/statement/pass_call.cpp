@@ -17,6 +17,9 @@ using detail::StoreKernel;
 // A kernel has at most 127 parameters.
 constexpr std::size_t max_operands = 127 - detail::TraversalLaunch::own_arguments;
 
+// Each has a pack in registers.
+constexpr std::size_t max_strands = 33;
+
 class StoreCall final : public PassCall {
 public:
     StoreCall(const Context& context, std::string_view name, Pass fused)
@@ -144,7 +147,8 @@ bool PassCall::arguments_fit() const noexcept {
     // A scalar may need as much padding as it has bytes.
     for (const Step step : pass_.arguments())
         bytes += pass_.formula().array_of(step) != nullptr ? sizeof(void*) : 2 * pass_.formula()[step].dtype.size;
-    return bytes <= device().limits.argument_bytes && 1 + pass_.arguments().size() <= max_operands;
+    return bytes <= device().limits.argument_bytes && 1 + pass_.arguments().size() <= max_operands &&
+           pass_.strands().size() <= max_strands;
 }
 
 void PassCall::enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const {

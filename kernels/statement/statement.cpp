@@ -18,9 +18,6 @@ namespace {
 constexpr std::string_view statement_name = "statement";
 constexpr std::string_view elementwise_name = "yoke.elementwise";
 
-constexpr std::size_t max_arrays = 32;
-constexpr std::size_t max_scalars = 64;
-
 void require_broadcast(const Shape& value, const Shape& dest, bool may_drop_axes) {
     for (std::size_t back = 1; back <= value.rank(); ++back) {
         const std::int64_t extent = value[value.rank() - back];
@@ -36,18 +33,10 @@ std::vector<Task> checked_schedule(const Context& context, std::string_view name
     const Checks checks{statement_name, context};
     checks.writable("dest", dest);
     require_broadcast(formula[formula.result()].shape, dest.shape(), true);
-    std::size_t arrays = 0;
-    std::size_t scalars = 0;
     for (Step step = 0; step != formula.size(); ++step) {
         if (is_floating(formula[step].dtype)) checks.computable("a value in the expression", formula[step].dtype);
-        if (formula[step].as<Scalar>() != nullptr) ++scalars;
-        if (const Array* const array = formula.array_of(step)) {
-            checks.readable("an operand", *array);
-            if (array->buffer() != dest.buffer() || array->offset() != dest.offset()) ++arrays;
-        }
+        if (const Array* const array = formula.array_of(step)) checks.readable("an operand", *array);
     }
-    if (arrays > max_arrays) checks.fail(fmt::format("an expression has more than {} different arrays", max_arrays));
-    if (scalars > max_scalars) checks.fail(fmt::format("an expression has more than {} numbers", max_scalars));
     return schedule(context, name, dest, formula);
 }
 

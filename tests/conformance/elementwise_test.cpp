@@ -220,8 +220,9 @@ TEST_CASE_METHOD(Computing, "a statement may be as large as the limits", "[eleme
         for (std::size_t k = 0; k < 4; ++k) expected[k] += values[i % 32 + k] * static_cast<unsigned>(i);
     }
     CHECK(computed<unsigned>(sum) == expected);
-    CHECK_FAILS(InvalidArgument, "more than 32 different arrays", computed<unsigned>(sum + all.view(39)));
-    CHECK_FAILS(InvalidArgument, "more than 64 numbers", computed<unsigned>(sum + 1));
+    // A 33rd array makes it run in parts.
+    for (unsigned& each : expected) each += values[39];
+    CHECK(computed<unsigned>(sum + all.view(39)) == expected);
     CHECK_FAILS(InvalidArgument, "257 operands and operators, and the limit is 256", sum + 1 + 1);
 }
 

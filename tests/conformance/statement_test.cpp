@@ -30,6 +30,7 @@ TEST_CASE_METHOD(Stating, "arange and linspace count as NumPy's do", "[statement
     CHECK(values_of<float>(linspace<float>(2, 3, 4, false)) == std::vector<float>{2, 2.25, 2.5, 2.75});
     CHECK(values_of<float>(linspace<float>(0.1, 0.7, 8)).back() == 0.7F);
     CHECK(values_of<float>(linspace<float>(5, 9, 1)) == std::vector{5.0F});
+    CHECK(std::abs(values_of<float>(linspace<float>(-1000, 1, 10011))[10001] - 0.1) < 2e-8);
     CHECK(values_of<int>(expand_dims(arange<int>(2), 1) * 10 + arange<int>(3)) == std::vector{0, 1, 2, 10, 11, 12});
     CHECK(arange(5, 2).shape() == yoke::Shape{0});
     CHECK(arange(0, 0.3, 0.1).shape() == yoke::Shape{3});
@@ -50,6 +51,17 @@ TEST_CASE_METHOD(Stating, "rolls and shifts move any expression, also in place",
     yoke::on(queue, x) = roll(x, INT64_MIN, 1);
     CHECK(download(x) == std::vector{2, 0, 1, 5, 3, 4});
     CHECK_FAILS(InvalidArgument, "there is no axis 2 in the shape (2, 3)", roll(x, 1, 2));
+}
+
+TEST_CASE_METHOD(Stating, "rolls of rolls cost no more than one, and make stencils", "[statements]") {
+    const auto x = eval<int>(queue, yoke::arange(35)).reshape({5, 7});
+    yoke::Expression rolled = x;
+    for (int times = 0; times != 100; ++times) rolled = roll(rolled, 1, times % 2);
+    CHECK(values_of<int>(roll(expand_dims(rolled, 1), -1, 2)) == download(x));
+
+    yoke::Expression neighbours = 0;
+    for (int i = 0; i != 25; ++i) neighbours = neighbours + roll(roll(x, i / 5 - 2, 0), i % 5 - 2, 1);
+    CHECK(values_of<int>(neighbours)[17] == 25 * 17);
 }
 
 TEST_CASE_METHOD(Stating, "round_cast rounds and saturates", "[statements]") {
@@ -127,9 +139,16 @@ TEST_CASE_METHOD(Stating, "float16 is computed in float32", "[statements]") {
     const auto edges = eval<Float16>(queue, upload<float>({1, -1, 0, 2047, INFINITY, 0x1p-24F}));
     CHECK(download(eval<float>(queue, eval(queue, nextafter(edges, 0.5)))) ==
           std::vector<float>{1 - 0x1p-11F, 0x1p-11F - 1, 0x1p-24F, 2046, 65504, 0x1p-23F});
+    CHECK(values_of<Float16>(nextafter(edges, 2) - edges)[0] == 0x1p-10F);
     CHECK(values_of<float>(nextafter(upload<float>({1, 0}), -2)) == std::vector{1 - 0x1p-24F, -0x1p-149F});
     CHECK_FAILS(InvalidArgument, "float16, which has no percentiles",
                 yoke::percentile5(queue, x.reshape({1, -1}), x.view(Slice{0, 5}).reshape({5, 1})));
+}
+
+TEST_CASE_METHOD(Stating, "float64 is rounded to float16 only once", "[statements][float64]") {
+    const auto x = upload<double>({1 + 0x1p-11 + 0x1p-30, 0x1p-30 - 1 - 0x3p-11, 1 + 0x1p-11, 1e300, -1e-300});
+    CHECK(download(eval<float>(queue, yoke::cast<Float16>(x))) ==
+          std::vector<float>{1 + 0x1p-10F, -1 - 0x1p-10F, 1, INFINITY, 0});
 }
 
 TEST_CASE_METHOD(Stating, "the parts of complex numbers, and windows, are views that statements use", "[statements]") {

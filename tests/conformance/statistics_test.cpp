@@ -171,6 +171,20 @@ TEST_CASE_METHOD(Summarising, "a variance is stable for data with a large mean",
     }
 }
 
+TEST_CASE_METHOD(Summarising, "a long variance does not drift with a trend", "[statistics]") {
+    const yoke::Expression spread = var(yoke::linspace<float>(0, 1, 1 << 26));
+    CHECK(std::abs(download(yoke::eval<float>(queue, spread))[0] * 12.0 - 1) < 1e-6);
+}
+
+TEST_CASE_METHOD(Summarising, "a long reduction leaves nothing in use in the pool", "[statistics]") {
+    const auto ones = yoke::DeviceArray<int>::full(queue, {1 << 20}, 1);
+    const yoke::CommandQueue fresh{context};
+    queue.finish();
+    const std::size_t before = context.pool_usage().in_use;
+    CHECK(yoke::reduce(fresh, ones, yoke::Reduction::sum()) == 1 << 20);
+    CHECK(context.pool_usage().in_use == before);
+}
+
 TEST_CASE_METHOD(Summarising, "a float32 sum is within 1e-6 of the exact one, and repeats", "[statistics]") {
     constexpr std::int64_t count = 3 << 21;
     // Equal terms are the worst case, as their errors do not cancel.

@@ -3,6 +3,9 @@
 #include "conformance/hosted_view.hpp"
 #include "support/system.hpp"
 
+#include <array>
+#include <complex>
+
 namespace {
 
 constexpr auto view_source = R"(
@@ -55,6 +58,24 @@ DEVICE_TEST("a launch checks a VIEW's rank, dtype and repeats", "[views]") {
                 context.compile("KERNEL void k(VIEW(int, x, 2)) { AT(x, 0) = 1; }"));
 }
 
+DEVICE_TEST("a VIEW takes only arrays whose elements are its own", "[views]") {
+    const yoke::Program program = context.compile(R"(
+        typedef struct { float a, b, c; } Triple;
+        KERNEL void pairs(VIEW(float2, x, 1)) { AT(x, 1).y = 7; }
+        KERNEL void bytes(VIEW(char, x, 1)) {}
+        KERNEL void triples(VIEW(Triple, x, 1)) { AT(x, 1).c = 8; })");
+    const auto floats = yoke::DeviceArray<float>::full(queue, {6}, 0);
+    const auto launch = [&](const char* name, const yoke::Array& x) {
+        queue.launch(program.kernel(name), {{1}, {1}}, x);
+    };
+    CHECK_FAILS(InvalidArgument, "elements are each one float2", launch("pairs", floats));
+    CHECK_FAILS(InvalidArgument, "must be an array of int8", launch("bytes", floats));
+    CHECK_FAILS(InvalidArgument, "elements are each one", launch("triples", floats));
+    launch("pairs", floats.reinterpret(yoke::dtype<std::complex<float>>));
+    launch("triples", floats.reinterpret(yoke::dtype<std::array<float, 3>>));
+    CHECK(download(floats) == std::vector<float>{0, 0, 0, 7, 0, 8});
+}
+
 TEST_CASE("guard mode checks each AT", "[views][guard]") {
     const test::ScopedVariable variable{"YOKE_CHECK", "1"};
     const yoke::Context context{yoke::default_device()};
@@ -81,5 +102,7 @@ TEST_CASE_METHOD(Compiling, "a source keeps its own VIEW, AT and EXTENT", "[view
     CHECK(value_of("// A VIEW(a, b, c) of it\n#ifndef EXTENT\n#define EXTENT 4\n#endif\n#define VALUE EXTENT") == 4);
     CHECK(value_of("DEVICE_FN int VIEW(int a, int b, int c) { return a + b + c; }\nDEVICE_FN int AT(int a) { return a; "
                    "}\n#define VALUE VIEW(1, 2, AT(3))") == 6);
+    for (const std::string test : {"#ifdef VIEW", "#if defined ( VIEW )", "#ifdef EXTENT"})
+        CHECK(value_of("// A VIEW(of it)\n" + test + "\n#define VALUE 1\n#else\n#define VALUE 2\n#endif") == 2);
     CHECK(value_of("enum { VIEW = 2, AT = 3 };\n#define VALUE VIEW * AT * EXTENT", {.defines = {{"EXTENT", 5}}}) == 30);
 }

@@ -20,6 +20,21 @@ int sum(const HostArray<T>& array) {
     return static_cast<int>(array.size());
 }
 
+float norm(const Array& array) {
+    return static_cast<float>(array.size());
+}
+
+Expression square(const Expression& x) {
+    return cast<short>(x);
+}
+
+TEST_CASE("a program's own functions for arrays win over Yoke's of the same names") {
+    const HostArray<float> array{{5}};
+    CHECK(norm(array) == 5);
+    CHECK(square(array).dtype() == dtype<short>);
+    CHECK(square(array + 1).dtype() == dtype<short>);
+}
+
 TEST_CASE("Yoke's names do not capture plain arithmetic, or hide the standard ones") {
     CHECK(exp(0.0) + floor(2.5) + round(0.4F) + pow(2, 3) + hypot(3, 4) + remainder(7.0, 3.0) == 17);
     CHECK((isnan(NAN) && !isinf(1.0) && signbit(-1.0F)));

@@ -18,11 +18,8 @@ void TraversalLaunch::enqueue(const CommandQueue& queue, const Kernel& kernel, s
     if (partial_bytes == 0) return queue.launch(kernel, grid, operands);
 
     const Buffer partials{queue.context(), partial_bytes};
-    const Buffer arrivals = Access::state(queue).lasting_zeros([&] {
-        const Buffer zeros{queue.context(), most_gatherings * sizeof(std::uint32_t)};
-        queue.zero(zeros);
-        return zeros;
-    });
+    const Buffer arrivals = Access::state(queue).lasting_zeros(most_gatherings * sizeof(std::uint32_t),
+                                                               [&](const Buffer& buffer) { queue.zero(buffer); });
     operands.insert(operands.end(), {partials, arrivals});
     queue.launch(kernel, grid, operands);
 }

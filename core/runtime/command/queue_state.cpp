@@ -1,8 +1,10 @@
 #include "runtime/command/queue_state.hpp"
 
+#include "base/access.hpp"
 #include "base/fail.hpp"
 #include "runtime/command/guarded.hpp"
 #include "runtime/command/recording_state.hpp"
+#include "runtime/memory/buffer_state.hpp"
 #include "runtime/memory/guard.hpp"
 #include "runtime/trace/tracks.hpp"
 
@@ -52,10 +54,21 @@ RecordingState* QueueState::recording() const noexcept {
     return diversion.queue == this ? diversion.recording : nullptr;
 }
 
-Buffer QueueState::lasting_zeros(const std::function<Buffer()>& make) {
-    if (recording() != nullptr) return make();
+Buffer QueueState::lasting_zeros(std::size_t bytes, const std::function<void(const Buffer&)>& zero) {
+    const auto zeroed = [&](const Buffer& buffer) {
+        zero(buffer);
+        return buffer;
+    };
+    if (recording() != nullptr)
+        return zeroed(Access::make<Buffer>(std::make_shared<BufferState>(context_, bytes, Memory::device)));
     const std::scoped_lock lock{zeros_mutex_};
-    if (!zeros_) zeros_ = make();
+    if (!zeros_) {
+        // In the pool's figures it would look like a leak.
+        auto memory =
+            context_->health().call_driver([&] { return context_->driver().allocate(Memory::device, bytes); });
+        zeros_ =
+            zeroed(unpooled_buffer(context_, own(std::move(memory)), bytes, Memory::device, std::make_shared<char>()));
+    }
     return *zeros_;
 }
 

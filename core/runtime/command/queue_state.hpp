@@ -54,9 +54,9 @@ public:
         if (recording() != nullptr) fail("{} cannot be recorded: do it before or after the recording", what);
     }
 
-    /// The buffer that `make` gave on the first call. Each kernel that uses it must leave it full of zeros, which
-    /// spares the next one a command. A recording gets a new one each time, as it may be replayed on another queue.
-    [[nodiscard]] Buffer lasting_zeros(const std::function<Buffer()>& make);
+    /// The queue's own buffer, which the first call passes to `zero`. Each kernel that uses it must leave it full of
+    /// zeros, which spares the next one a command. A recording gets a new one, as it may be replayed on another queue.
+    [[nodiscard]] Buffer lasting_zeros(std::size_t bytes, const std::function<void(const Buffer&)>& zero);
 
 private:
     /// Null unless the calling thread is recording this queue.

@@ -12,6 +12,10 @@ bool is_struct_on_host(const backend::NumericType& type) noexcept {
     return type.lanes > 1 || type.element == dtype<Float16>;
 }
 
+std::size_t element_bytes(const backend::NumericType& type) noexcept {
+    return type.element.size * type.lanes;
+}
+
 bool is_complex_of(DType type, const backend::NumericType& vector) noexcept {
     return vector.lanes % 2 == 0 && vector.element.kind == DType::Kind::real &&
            type == DType{DType::Kind::complex, 2 * vector.element.size};
@@ -28,7 +32,7 @@ std::size_t view_rank_of(const backend::Parameter& parameter) {
 
 CheckedParameter::CheckedParameter(backend::Parameter parameter, std::size_t view_rank)
     : declared_{std::move(parameter)}, view_rank_{view_rank} {
-    const bool any_bytes = declared_.kind == Kind::pointer && declared_.type == "char";
+    const bool any_bytes = declared_.kind == Kind::pointer && declared_.type == "char" && view_rank == 0;
     if (!any_bytes) numeric_ = backend::numeric_type(declared_.type);
 }
 
@@ -43,12 +47,13 @@ bool CheckedParameter::takes_value(DType type) const noexcept {
 
 bool CheckedParameter::takes_array(DType type) const noexcept {
     if (!takes_pointer() && view_rank_ == 0) return false;
+    // A view's strides count the array's elements, so they must be the parameter's.
+    if (view_rank_ != 0 && (numeric_ ? type.size != element_bytes(*numeric_) : type.kind != DType::Kind::opaque))
+        return false;
     if (!numeric_ || type == numeric_->element) return true;
     // OpenCL C has no arrays of bool.
     if (type == dtype<bool>) return numeric_->element == dtype<std::uint8_t>;
-    if (type.kind == DType::Kind::opaque) {
-        return is_struct_on_host(*numeric_) && type.size == numeric_->element.size * numeric_->lanes;
-    }
+    if (type.kind == DType::Kind::opaque) return is_struct_on_host(*numeric_) && type.size == element_bytes(*numeric_);
     return is_complex_of(type, *numeric_);
 }
 
@@ -58,6 +63,8 @@ std::string CheckedParameter::label(std::size_t index) const {
 }
 
 std::string CheckedParameter::describe() const {
+    if (view_rank_ != 0 && (!numeric_ || numeric_->lanes > 1))
+        return fmt::format("an array whose elements are each one {}", declared_.type);
     switch (declared_.kind) {
         case Kind::pointer: return numeric_ ? fmt::format("an array of {}", numeric_->element.name()) : "an array";
         case Kind::local: return "LocalMemory";
