@@ -48,7 +48,7 @@ void assign_words(const CommandQueue& queue, std::span<const Array> arrays) {
         config = traversal.usual_config(device, largest_group, arrays.size() - 1);
         std::string key = traversal.variant();
         for (const std::int64_t number :
-             {to_int64(word.size), config.group - 1, config.vectors, to_int64(config.index_bits)})
+             {to_int64(word.size), config.group / 4, config.vectors, to_int64(config.index_bits)})
             key += static_cast<char>(number);
         return own_kernel(context, key, std::cref(compile));
     });

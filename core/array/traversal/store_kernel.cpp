@@ -17,7 +17,8 @@ std::string_view StoreKernel::skeleton() {
 StoreConfig StoreKernel::usual_config(const DeviceInfo& device, std::int64_t largest_group, std::size_t inputs) const {
     const int index_bits = traversal_.is_huge() ? 64 : 32;
     if (prefers_long_loops(device)) return {1, 4096, index_bits};
-    const std::int64_t group = std::min<std::int64_t>(traversal_.is_crossed() ? 256 : 128, largest_group);
+    const std::int64_t wanted = traversal_.has_loose_stacks() ? 512 : traversal_.is_crossed() ? 256 : 128;
+    const std::int64_t group = std::min(wanted, largest_group);
     return {group, inputs < many_inputs && !traversal_.is_crossed() ? 2 : 1, index_bits};
 }
 

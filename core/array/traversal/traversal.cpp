@@ -143,7 +143,7 @@ void Traversal::try_loose_stacks() {
 }
 
 Spacing Traversal::choose_spacing(const Course& course) const {
-    if (depth_ > 1 && pack_ == 1 ? runs_down(course) : can_turn(course, depth_)) return Spacing::turned;
+    if (has_loose_stacks() ? runs_down(course) : can_turn(course, depth_)) return Spacing::turned;
     if (course.fold_stride) return Spacing::folded;
     if (course.strides[0] != 1) return course.strides[0] == 0 ? Spacing::repeated : Spacing::strided;
     const std::int64_t bytes = pack_ * course.element_bytes;
@@ -155,7 +155,7 @@ Spacing Traversal::choose_spacing(const Course& course) const {
 }
 
 std::int64_t Traversal::tile_width() const noexcept {
-    if (depth_ > 1 && pack_ == 1) return 32;
+    if (has_loose_stacks()) return 32;
     return element_bytes_ < 4 ? 8 : 16;
 }
 

@@ -28,6 +28,9 @@ public:
     /// If an array is `turned`, a work-item takes a pack from each of this many rows. Otherwise it is 1.
     [[nodiscard]] std::int64_t depth() const noexcept { return depth_; }
 
+    /// Whether an array is turned an element at a time, because its rows are not whole words.
+    [[nodiscard]] bool has_loose_stacks() const noexcept { return depth_ > 1 && pack_ == 1; }
+
     /// Whether some array runs across the rows. Then the packs are visited in tiles, this many packs wide.
     [[nodiscard]] bool is_crossed() const noexcept { return crossed_; }
     [[nodiscard]] std::int64_t tile_width() const noexcept;
