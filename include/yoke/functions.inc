@@ -56,8 +56,8 @@ YOKE_FUNCTION(UNARY, log10, same, as_real, as_real, "log10(a)", "complex_scale{f
 YOKE_FUNCTION(BINARY, logaddexp, same, as_real, as_real, "(a > b ? a : b) + log1p(a == b ? 1 : exp(-fabs(a - b)))", refused)
 
 // Trigonometry. A complex function is its hyperbolic kin, turned by a right angle.
-YOKE_FUNCTION(UNARY, sin, same, as_real, as_real, "sin(a)", "over_i{f}(complex_sinh{f}(times_i{f}(a)))")
-YOKE_FUNCTION(UNARY, cos, same, as_real, as_real, "cos(a)", "complex_cosh{f}(times_i{f}(a))")
+YOKE_FUNCTION(UNARY, sin, same, as_real, as_real, "sine{f}(a)", "over_i{f}(complex_sinh{f}(times_i{f}(a)))")
+YOKE_FUNCTION(UNARY, cos, same, as_real, as_real, "cosine{f}(a)", "complex_cosh{f}(times_i{f}(a))")
 YOKE_FUNCTION(UNARY, tan, same, as_real, as_real, "tan(a)", "over_i{f}(complex_tanh{f}(times_i{f}(a)))")
 YOKE_FUNCTION(UNARY, asin, same, as_real, as_real, "asin(a)", "complex_asin{f}(a)")
 YOKE_FUNCTION(UNARY, acos, same, as_real, as_real, "acos(a)", "complex_acos{f}(a)")

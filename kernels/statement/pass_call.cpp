@@ -40,6 +40,7 @@ private:
         return {{"inputs", std::min(inputs(), StoreKernel::many_inputs)},
                 {"bytes", kernel_.traversal().element_bytes()},
                 {"crossed", kernel_.traversal().is_crossed()},
+                {"loose", kernel_.traversal().has_loose_stacks()},
                 {"huge", kernel_.traversal().is_huge()}};
     }
 
@@ -84,7 +85,7 @@ public:
 private:
     static FoldConfig read(const Config& config) {
         const auto get = [&](std::string_view name) { return config.get<std::int64_t>(name); };
-        return {get("GROUP"), get("TEAM"), get("ITEMS"), get("COLUMNS"), get("WAVES")};
+        return {get("GROUP"), get("TEAM"), get("ITEMS"), get("COLUMNS"), get("WAVES"), get("RUN")};
     }
 
     [[nodiscard]] Config key() const override {
@@ -101,7 +102,8 @@ private:
                           {"TEAM", each.team},
                           {"ITEMS", each.items},
                           {"COLUMNS", each.columns},
-                          {"WAVES", each.waves}});
+                          {"WAVES", each.waves},
+                          {"RUN", each.run}});
         }
         return all;
     }

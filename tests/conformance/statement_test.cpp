@@ -2,6 +2,7 @@
 #include "conformance/model.hpp"
 
 #include <bit>
+#include <cmath>
 
 namespace {
 
@@ -62,6 +63,17 @@ TEST_CASE_METHOD(Stating, "rolls of rolls cost no more than one, and make stenci
     yoke::Expression neighbours = 0;
     for (int i = 0; i != 25; ++i) neighbours = neighbours + roll(roll(x, i / 5 - 2, 0), i % 5 - 2, 1);
     CHECK(values_of<int>(neighbours)[17] == 25 * 17);
+}
+
+TEST_CASE_METHOD(Stating, "sines and cosines are right for floats of every size", "[statements]") {
+    // These are very near to multiples of a right angle.
+    std::vector angles{0x1.f37c8ap95F, 0x1.f9cbe2p7F, 3.14159265F, -1.57079633F};
+    for (const unsigned bits : random.values<unsigned>(5000)) angles.push_back(std::bit_cast<float>(bits));
+    std::erase_if(angles, [](float angle) { return !std::isnormal(angle); });
+    const auto x = upload(angles);
+    const auto near = [](double exact, float got) { return std::abs(got - exact) <= 0x1p-20 * std::abs(exact); };
+    CHECK(std::ranges::equal(angles, values_of<float>(sin(x)), near, [](double angle) { return std::sin(angle); }));
+    CHECK(std::ranges::equal(angles, values_of<float>(cos(x)), near, [](double angle) { return std::cos(angle); }));
 }
 
 TEST_CASE_METHOD(Stating, "round_cast rounds and saturates", "[statements]") {

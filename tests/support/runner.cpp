@@ -28,7 +28,7 @@ int run_tests(int argc, const char* const* argv, const std::map<std::string, boo
         }
     }
     std::string exclusions;
-    for (const auto& [tag, met] : available) exclusions += met ? "" : " ~" + tag;
+    for (const auto& [tag, met] : available) exclusions += met ? "" : "~" + tag;
     // A comma starts a filter of its own, which needs the exclusions too.
     for (std::string& filter : config.testsOrTags) {
         for (std::size_t at = filter.find(','); at != std::string::npos;

@@ -90,11 +90,14 @@ std::vector<FoldConfig> configs_for_cpu(const FoldClass& sizes) {
     constexpr std::int64_t waves = 8;
     // Where there is little to add, it takes several outputs to pay for a work-group.
     const std::int64_t group = sizes.steps < (sizes.along ? 256 : 32) ? 16 : 1;
-    const std::int64_t columns = sizes.layers > 1           ? sizes.layers
-                                 : sizes.along || group > 1 ? 1
-                                                            : std::min<std::int64_t>(sizes.outputs, 64);
-    return {{group, 1, std::min<std::int64_t>(sizes.steps, 4), columns, waves},
-            {group, 1, std::min<std::int64_t>(sizes.steps, 2), columns, waves}};
+    const bool in_runs = !sizes.along && !sizes.staged && sizes.layers == 1 && sizes.outputs > 2;
+    const std::int64_t columns = sizes.layers > 1                      ? sizes.layers
+                                 : sizes.along || in_runs || group > 1 ? 1
+                                                                       : std::min<std::int64_t>(sizes.outputs, 4);
+    const std::int64_t run = in_runs ? std::min<std::int64_t>(4 * sizes.outputs, 1024) : 0;
+    const std::int64_t items = !in_runs ? 4 : has_heavy_state(sizes) ? 16 : 8;
+    return {{group, 1, std::min(sizes.steps, items), columns, waves, run},
+            {group, 1, std::min(sizes.steps, items / 2), columns, waves, run}};
 }
 
 }  // namespace

@@ -78,8 +78,8 @@ std::size_t FoldKernel::own_argument_bytes() const noexcept {
 KernelSource FoldKernel::source(const FoldConfig& config, const TraversalBody& body) const {
     const FoldShape& shape = traversal_.shape();
     const FoldClass sizes = shape_class();
-    const Packing packing{traversal_.rank(), traversal_.is_huge() ? 64 : 32, config.group, traversal_.pack(),
-                          config.items * config.columns};
+    const Packing packing{traversal_.rank(), traversal_.is_huge() ? 64 : 32, config.group,
+                          config.run != 0 ? 0 : traversal_.pack(), config.items * config.columns};
     KernelSource source = traversal_source(body, traversal_.courses(), shape.walked, packing, embedded::fold_kernel);
     Defines& defines = source.options.defines;
     std::string folds;
@@ -100,23 +100,24 @@ KernelSource FoldKernel::source(const FoldConfig& config, const TraversalBody& b
                     {"LEAST_STEPS", sizes.staged ? sizes.steps - grain_of(sizes.steps) + 1 : 0},
                     {"TEAM", config.team},
                     {"ITEMS", config.items},
-                    {"COLUMNS", config.columns}});
+                    {"COLUMNS", config.columns},
+                    {"RUN", config.run}});
     if (!shape.spreads) defines.emplace("DEST_IS_LATE", 1);
     return source;
 }
 
 TraversalLaunch FoldKernel::launch(const FoldConfig& config, const DeviceInfo& device) const {
     const FoldClass sizes = shape_class();
+    const FoldTraversal walk = config.run != 0 ? traversal_.in_runs(config.run) : traversal_;
     const std::int64_t width = config.group / config.team;
     const bool layered = sizes.layers > 1;
-    const std::int64_t stacks = layered ? divide_up(traversal_.layers(), config.columns) : 1;
-    const std::int64_t blocks = stacks * divide_up(traversal_.outputs(), width * (layered ? 1 : config.columns));
+    const std::int64_t stacks = layered ? divide_up(walk.layers(), config.columns) : 1;
+    const std::int64_t blocks = stacks * divide_up(walk.outputs(), width * (layered ? 1 : config.columns));
 
     const std::int64_t round = config.team * config.items;
-    const std::int64_t rounds = std::max<std::int64_t>(divide_up(traversal_.steps(), round), 1);
+    const std::int64_t rounds = std::max<std::int64_t>(divide_up(walk.steps(), round), 1);
     // The loops within a round may count towards a device's limit too.
-    const std::int64_t most_rounds =
-        device.limits.loop_rounds / (4 * config.items * config.columns * traversal_.pack());
+    const std::int64_t most_rounds = device.limits.loop_rounds / (4 * config.items * config.columns * walk.pack());
     std::int64_t rounds_each = rounds;
     if (sizes.segmented) {
         rounds_each = divide_up(rounds, divide_up(config.waves * device.compute_units, blocks));
@@ -128,11 +129,12 @@ TraversalLaunch FoldKernel::launch(const FoldConfig& config, const DeviceInfo& d
     }
     const std::int64_t segments = divide_up(rounds, rounds_each);
 
-    std::vector<std::int64_t> shares{traversal_.outputs(), rounds_each * round, segments,
-                                     traversal_.rows() * traversal_.loose_in_row()};
-    for (const std::int64_t divisor : {blocks, stacks, traversal_.loose_in_row()}) add_divisor(shares, divisor);
-    const std::int64_t partial_bytes = blocks * segments * width * config.columns * sizes.state_bytes;
-    return {traversal_.itinerary(), std::move(shares), Grid{{blocks * segments * config.group}, {config.group}},
+    std::vector<std::int64_t> shares{walk.outputs(), rounds_each * round, segments, walk.rows() * walk.loose_in_row()};
+    for (const std::int64_t divisor : {blocks, stacks, walk.loose_in_row()}) add_divisor(shares, divisor);
+    // The states in a run may have padding.
+    const std::int64_t stop_bytes = std::max(sizes.state_bytes, config.run * 2 * walk.shape().state_bytes);
+    const std::int64_t partial_bytes = blocks * segments * width * config.columns * stop_bytes;
+    return {walk.itinerary(), std::move(shares), Grid{{blocks * segments * config.group}, {config.group}},
             sizes.segmented ? static_cast<std::size_t>(partial_bytes) : 0};
 }
 

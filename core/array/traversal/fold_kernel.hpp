@@ -14,8 +14,7 @@ struct FoldConfig {
     std::int64_t items;
     std::int64_t columns = 1;
     std::int64_t waves = 1;  ///< The work-groups to make for each compute unit, if the steps are cut into segments.
-
-    bool operator==(const FoldConfig&) const = default;
+    std::int64_t run = 0;    ///< For a CPU: a work-item takes this many neighbouring outputs, in place of a pack.
 };
 
 /// All that the list of configurations depends on. Its sizes are rounded up, mostly to powers of two, and capped where

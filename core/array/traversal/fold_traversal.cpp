@@ -142,7 +142,13 @@ std::int64_t FoldTraversal::product(std::size_t first, std::size_t end) const no
 
 /// In a ragged row, as many as are sure to follow the first word boundary.
 std::int64_t FoldTraversal::packs_in_row() const noexcept {
-    return (extents_[0] - (ragged_ ? pack_ - 1 : 0)) / pack_;
+    return ragged_ ? (extents_[0] - pack_ + 1) / pack_ : divide_up(extents_[0], pack_);
+}
+
+FoldTraversal FoldTraversal::in_runs(std::int64_t run) const {
+    FoldTraversal cut = *this;
+    cut.pack_ = run;
+    return cut;
 }
 
 Itinerary FoldTraversal::itinerary() const {

@@ -46,6 +46,9 @@ public:
     /// else 1. It is not counted in `outputs`. A work-item takes several layers, and so loads the lead once for all.
     [[nodiscard]] std::int64_t layers() const noexcept { return layered_ ? extents_[axes_ - 1] : 1; }
 
+    /// The same traversal with each row cut into runs of this length, or less at its end. It is not along.
+    [[nodiscard]] FoldTraversal in_runs(std::int64_t run) const;
+
     /// The itinerary has the axes of the side with the rows, then those of the other, and then the layers, if any.
     [[nodiscard]] std::size_t rank() const noexcept { return axes_; }
     [[nodiscard]] std::size_t row_side_axes() const noexcept { return row_side_axes_; }
