@@ -76,6 +76,18 @@ TEST_CASE_METHOD(Stating, "sines and cosines are right for floats of every size"
     CHECK(std::ranges::equal(angles, values_of<float>(cos(x)), near, [](double angle) { return std::cos(angle); }));
 }
 
+// Some drivers count a compiler's warnings on the program's standard error.
+TEST_CASE_METHOD(Stating, "a statement's kernels compile without a warning", "[statements]") {
+    const auto x = yoke::DeviceArray<float>{context, {33, 33}};
+    const auto y = yoke::DeviceArray<float>{context, {33, 33}};
+    for (const yoke::Expression& value : {x + x, x.permute({1, 0}) + 1, x - mean(x, 1, yoke::keepdims)}) {
+        const std::string source = yoke::on(queue, y).explain(value).at(0).source;
+        const std::string log = context.compile(source, {.sub_groups = true}).log();
+        CAPTURE(log);
+        CHECK(log.find("warning:") == std::string::npos);
+    }
+}
+
 TEST_CASE_METHOD(Stating, "round_cast rounds and saturates", "[statements]") {
     const auto x = upload<float>({0.5, 1.5, -2.5, 126.6F, 300, -INFINITY, NAN});
     CHECK(values_of<std::int8_t>(yoke::round_cast<std::int8_t>(x)) ==
