@@ -71,7 +71,8 @@ Dialect dialect_of(const Device& device) {
     Dialect dialect{.device_fence = has_device_wide_fence(handle),
                     .ballot = device.has_extension("cl_khr_subgroup_ballot"),
                     .fragile_barriers = device.quirks().fragile_barriers,
-                    .plain_min_max = device.quirks().crashes_on_min_max};
+                    .plain_min_max = device.quirks().crashes_on_min_max,
+                    .miscopies_structs = device.quirks().miscopies_structs};
     if (const auto [functions, size] = sub_groups_of(device); size >= least_sub_group) {
         dialect.sub_groups = functions;
         dialect.sub_group_size = static_cast<int>(size);

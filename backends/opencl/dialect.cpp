@@ -15,9 +15,10 @@ std::string Dialect::prelude(bool asks_for_sub_groups) const {
     const bool real = asks_for_sub_groups || sub_groups == SubGroups::ptx;
     return fmt::format(
         "#define YOKE_PTX {}\n#define YOKE_DEVICE_FENCE {:d}\n#define YOKE_SUB_GROUPS {}\n#define SUB_GROUP_SIZE {}\n"
-        "#define YOKE_KHRONOS_BALLOT {:d}\n#define YOKE_FRAGILE_BARRIERS {:d}\n#define YOKE_PLAIN_MIN_MAX {:d}\n{}{}",
+        "#define YOKE_KHRONOS_BALLOT {:d}\n#define YOKE_FRAGILE_BARRIERS {:d}\n#define YOKE_PLAIN_MIN_MAX {:d}\n"
+        "#define YOKE_MISCOPIES_STRUCTS {:d}\n{}{}",
         ptx, device_fence, static_cast<int>(real ? sub_groups : SubGroups::none), real ? sub_group_size : 1, ballot,
-        fragile_barriers, plain_min_max, embedded::prelude_kernel, embedded::sub_groups_kernel);
+        fragile_barriers, plain_min_max, miscopies_structs, embedded::prelude_kernel, embedded::sub_groups_kernel);
 }
 
 const backend::Headers& standard_headers() {

@@ -19,6 +19,7 @@ struct Dialect {
     bool ballot = false;            ///< The library has cl_khr_subgroup_ballot.
     bool fragile_barriers = false;  ///< This and the next are for Quirks.
     bool plain_min_max = false;
+    bool miscopies_structs = false;
 
     /// The text that goes before a source.
     [[nodiscard]] std::string prelude(bool asks_for_sub_groups) const;

@@ -25,7 +25,8 @@ Quirks quirks_of(const cl::Platform& platform, const cl::Device& device) {
     if (name == "Intel(R) OpenCL") return {.crashes_on_min_max = true};
     if (name == "rusticl") {
         const bool is_software = query<std::string>(device, CL_DEVICE_NAME).starts_with("llvmpipe");
-        return {.finish_ignores_flushed = true, .loop_rounds = is_software ? 65535 : INT64_MAX};
+        return {
+            .finish_ignores_flushed = true, .miscopies_structs = true, .loop_rounds = is_software ? 65535 : INT64_MAX};
     }
     return {};
 }

@@ -44,6 +44,8 @@ struct Quirks {
 
     /// In 22.3, clFinish does not wait for commands that were flushed before it.
     bool finish_ignores_flushed = false;
+    /// In 22.3, when a loop copies whole structs into an array, each element can get the last one.
+    bool miscopies_structs = false;
     /// llvmpipe ends all a work-item's loops, with no error, once they have made this many rounds.
     std::int64_t loop_rounds = INT64_MAX;
 };

@@ -46,7 +46,7 @@ DEVICE_TEST("the manual's statements run", "[manual]") {
     CHECK(download(dest) == std::vector<float>(6));
 }
 
-DEVICE_TEST("the manual's reductions run", "[manual]") {
+DEVICE_TEST("the manual's reductions run", "[manual][saturated-bytes]") {
     const auto x = upload<float>({1, 3, 9, 7}).reshape({2, 2});
     const auto quantised = poisoned<std::int8_t>(4).reshape({2, 2});
 #include "snippets/statements_2.inc"

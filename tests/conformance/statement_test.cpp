@@ -88,7 +88,7 @@ TEST_CASE_METHOD(Stating, "a statement's kernels compile without a warning", "[s
     }
 }
 
-TEST_CASE_METHOD(Stating, "round_cast rounds and saturates", "[statements]") {
+TEST_CASE_METHOD(Stating, "round_cast rounds and saturates", "[statements][saturated-bytes]") {
     const auto x = upload<float>({0.5, 1.5, -2.5, 126.6F, 300, -INFINITY, NAN});
     CHECK(values_of<std::int8_t>(yoke::round_cast<std::int8_t>(x)) ==
           std::vector<std::int8_t>{0, 2, -2, 127, 127, -128, 0});
