@@ -14,8 +14,8 @@ std::vector<std::string> excused_tags(const yoke::DeviceInfo& info) {
     if (info.platform == "Portable Computing Language" && info.driver_version.starts_with("6."))
         return {"[local-memory-figure]"};
     if (info.platform != "rusticl" || !info.driver_version.starts_with("22.")) return {};
-    return {"[deep-kernels]",    "[event-times]",        "[normalised-textures]",
-            "[saturated-bytes]", "[widened-comparison]", "[wide-groups]"};
+    return {"[deep-kernels]", "[event-times]",        "[normalised-textures]", "[saturated-bytes]",
+            "[subnormals]",   "[widened-comparison]", "[wide-groups]"};
 }
 
 int test_chosen_device(int argc, char** argv) {

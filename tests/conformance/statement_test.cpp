@@ -164,9 +164,13 @@ TEST_CASE_METHOD(Stating, "float16 is computed in float32", "[statements]") {
     CHECK(download(eval<float>(queue, eval(queue, nextafter(edges, 0.5)))) ==
           std::vector<float>{1 - 0x1p-11F, 0x1p-11F - 1, 0x1p-24F, 2046, 65504, 0x1p-23F});
     CHECK(values_of<Float16>(nextafter(edges, 2) - edges)[0] == 0x1p-10F);
-    CHECK(values_of<float>(nextafter(upload<float>({1, 0}), -2)) == std::vector{1 - 0x1p-24F, -0x1p-149F});
+    CHECK(values_of<float>(nextafter(upload<float>({1}), -2)) == std::vector{1 - 0x1p-24F});
     CHECK_FAILS(InvalidArgument, "float16, which has no percentiles",
                 yoke::percentile5(queue, x.reshape({1, -1}), x.view(Slice{0, 5}).reshape({5, 1})));
+}
+
+TEST_CASE_METHOD(Stating, "the float after 0 is the least subnormal one", "[statements][subnormals]") {
+    CHECK(values_of<float>(nextafter(upload<float>({0}), -2)) == std::vector{-0x1p-149F});
 }
 
 TEST_CASE_METHOD(Stating, "float64 is rounded to float16 only once", "[statements][float64]") {

@@ -132,7 +132,7 @@ TEST_CASE_METHOD(Summarising, "each reduction is right, with ties, infinities an
                                                 isnan(var(none, 1)))) == std::vector{4.0F, 4.0F});
 }
 
-TEST_CASE_METHOD(Summarising, "complex numbers have means, variances and an order", "[statistics]") {
+TEST_CASE_METHOD(Summarising, "complex numbers have means, variances and an order", "[statistics][float64]") {
     using Complex = std::complex<float>;
     const auto z = upload<Complex>({{1, 5}, {3, -1}, {3, 2}, {-3, 2}, {0, NAN}});
     const auto clean = z.view(yoke::Slice{0, 4});
