@@ -53,7 +53,7 @@ public:
     [[nodiscard]] Descriptor export_descriptor() const;
 
 private:
-    const Gpu* gpu_ = nullptr;
+    [[maybe_unused]] const Gpu* gpu_ = nullptr;  // A build without Vulkan never reads it.
     std::size_t size_ = 0;
     std::shared_ptr<void> memory_;
     void* host_ = nullptr;
