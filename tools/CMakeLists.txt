@@ -17,8 +17,8 @@ endforeach()
 yoke_compile_with_vkfft(yoke/bench/bare_vkfft.cpp)
 set_source_files_properties(yoke/bench/bare_cuda.cpp yoke/bench/bare_opencl.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The plain loop that is a CPU's baseline is optimised fully in any type of build.
-set_source_files_properties(yoke/bench/array_rows.cpp yoke/bench/elementwise_rows.cpp yoke/bench/reduction_rows.cpp
-                            yoke/bench/transpose_rows.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(yoke/bench/array_rows.cpp yoke/bench/elementwise_rows.cpp yoke/bench/permute_rows.cpp
+                            yoke/bench/reduction_rows.cpp yoke/bench/transpose_rows.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 add_executable(search_bench search_bench/main.cpp)
 target_link_libraries(search_bench PRIVATE yoke::yoke fmt::fmt)

@@ -28,7 +28,25 @@ bool is_permutation(const Array& src, const Shape& axes, const Array& dest) {
     return true;
 }
 
-void add_both_routes(Measurements& results, Bench& bench, DType type, const Shape& full, const Shape& axes) {
+/// Of float32 with four axes, on the host. `dest` is dense.
+void plain_copy(const Array& src, const Array& dest) {
+    const float* const from = HostArray<float>{src}.data();
+    float* to = HostArray<float>{dest}.data();
+    const std::int64_t* const extents = src.shape().begin();
+    const std::int64_t* const strides = src.strides().begin();
+    for (std::int64_t i = 0; i != extents[0]; ++i) {
+        for (std::int64_t j = 0; j != extents[1]; ++j) {
+            for (std::int64_t k = 0; k != extents[2]; ++k) {
+                const float* const row = from + i * strides[0] + j * strides[1] + k * strides[2];
+                for (std::int64_t column = 0; column != extents[3]; ++column) *to++ = row[column * strides[3]];
+            }
+        }
+    }
+}
+
+/// With a target, it is also held against `plain_copy` on a CPU.
+void add_both_routes(Measurements& results, Bench& bench, DType type, const Shape& full, const Shape& axes,
+                     std::optional<double> target = {}) {
     std::vector<std::int64_t> extents(full.begin(), full.end());
     for (std::int64_t& extent : std::span{extents}.last(2)) extent = bench.scaled_side(static_cast<int>(extent));
     const Shape shape{extents};
@@ -46,6 +64,11 @@ void add_both_routes(Measurements& results, Bench& bench, DType type, const Shap
         enqueue();
         require_right(is_permutation(input, axes, dest.get(queue)), name);
         results.push_back(bench.compare_with_copy(name, 2 * dest.bytes(), bench.on_yoke(enqueue)));
+        if (!target) return;
+        results.back().target = bench.target(*target);
+        const Array output{type, view.shape()};
+        bench.add_beside_plain_loop(results, 2 * dest.bytes(), bench.on_yoke(enqueue),
+                                    [&] { plain_copy(input.permute(axes), output); });
     };
     measure("copy", [&] { queue.copy(view, dest); });
     measure("statement", [&] { on(queue, dest) = view; });
@@ -55,8 +78,7 @@ void add_both_routes(Measurements& results, Bench& bench, DType type, const Shap
 
 Measurements rows::permute(Bench& bench) {
     Measurements results;
-    add_both_routes(results, bench, dtype<float>, {64, 128, 256, 128}, {3, 1, 2, 0});
-    for (Measurement& result : results) result.target = bench.target(0.93);
+    add_both_routes(results, bench, dtype<float>, {64, 128, 256, 128}, {3, 1, 2, 0}, 0.93);
     return results;
 }
 
