@@ -14,9 +14,6 @@ using detail::FoldKernel;
 using detail::StoreConfig;
 using detail::StoreKernel;
 
-// A kernel has at most 127 parameters.
-constexpr std::size_t max_operands = 127 - detail::TraversalLaunch::own_arguments;
-
 // Each has a pack in registers.
 constexpr std::size_t max_strands = 33;
 
@@ -56,8 +53,8 @@ private:
         add(usual);
         if (on_cpu()) add({1, 32768, 64});
         for (const int group : {128, 256, 512}) {
-            // A larger tile would need more local memory than every device has.
-            if (kernel_.traversal().is_crossed() && group > 256) continue;
+            // A larger tile of whole words would need more local memory than every device has.
+            if (kernel_.traversal().is_crossed() && !kernel_.traversal().has_loose_stacks() && group > 256) continue;
             for (const int vectors : {1, 2, 4}) add({group, vectors});
         }
         add({128, 1, 64});
@@ -149,8 +146,8 @@ bool PassCall::arguments_fit() const noexcept {
     // A scalar may need as much padding as it has bytes.
     for (const Step step : pass_.arguments())
         bytes += pass_.formula().array_of(step) != nullptr ? sizeof(void*) : 2 * pass_.formula()[step].dtype.size;
-    return bytes <= device().limits.argument_bytes && 1 + pass_.arguments().size() <= max_operands &&
-           pass_.strands().size() <= max_strands;
+    return bytes <= device().limits.argument_bytes && pass_.strands().size() <= max_strands &&
+           1 + pass_.arguments().size() <= detail::TraversalLaunch::max_operands();
 }
 
 void PassCall::enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const {

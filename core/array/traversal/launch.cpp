@@ -12,6 +12,11 @@ Argument struct_argument(std::span<const std::int64_t> words) {
 
 }  // namespace
 
+std::size_t TraversalLaunch::max_operands() noexcept {
+    // The last is kept for a trailing LocalMemory.
+    return backend::max_arguments - 1 - own_arguments;
+}
+
 void TraversalLaunch::enqueue(const CommandQueue& queue, const Kernel& kernel, std::vector<Argument> operands) const {
     operands.push_back(struct_argument(itinerary.words()));
     if (!shares.empty()) operands.push_back(struct_argument(shares));

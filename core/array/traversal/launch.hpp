@@ -14,6 +14,9 @@ struct TraversalLaunch {
     /// The most arguments that `enqueue` adds to those.
     static constexpr std::size_t own_arguments = 4;
 
+    /// The most that leave room for its own.
+    static std::size_t max_operands() noexcept;
+
     Itinerary itinerary;
     std::vector<std::int64_t> shares;  ///< If not empty, the second half's struct that shares out the work.
     Grid grid;

@@ -4,6 +4,7 @@
 #include "base/fail.hpp"
 #include "runtime/command/guarded.hpp"
 #include "runtime/command/recording_state.hpp"
+#include "runtime/context/live_contexts.hpp"
 #include "runtime/memory/buffer_state.hpp"
 #include "runtime/memory/guard.hpp"
 #include "runtime/trace/tracks.hpp"
@@ -64,10 +65,14 @@ Buffer QueueState::lasting_zeros(std::size_t bytes, const std::function<void(con
     const std::scoped_lock lock{zeros_mutex_};
     if (!zeros_) {
         // In the pool's figures it would look like a leak.
-        auto memory =
-            context_->health().call_driver([&] { return context_->driver().allocate(Memory::device, bytes); });
-        zeros_ =
-            zeroed(unpooled_buffer(context_, own(std::move(memory)), bytes, Memory::device, std::make_shared<char>()));
+        DriverPtr<backend::Buffer> memory;
+        make_with_room(*context_, [&] {
+            memory =
+                own(context_->health().call_driver([&] { return context_->driver().allocate(Memory::device, bytes); }));
+        });
+        // With an owner it goes to the graveyard, so dropping the queue does not wait.
+        const auto owner = std::make_shared<char>();
+        zeros_ = zeroed(unpooled_buffer(context_, std::move(memory), bytes, Memory::device, owner));
     }
     return *zeros_;
 }
