@@ -53,6 +53,7 @@ FoldConfig fit_across(const FoldClass& sizes, const Aim& aim) {
 
 std::vector<Aim> aims_along(const FoldClass& sizes) {
     std::vector<Aim> aims{{256, sizes.steps <= 32 ? 32 : 64, 1, 1}};
+    if (sizes.steps <= 2048 && has_heavy_state(sizes)) aims = {{128, 64, 4, 1}};
     if (sizes.steps <= 256 && has_heavy_state(sizes)) aims = {{256, 32, 4, 1}};
     if (sizes.segmented) aims = {{512, 128, 1, 16}};
     for (const int group : {128, 256, 512}) {
@@ -74,7 +75,9 @@ std::vector<Aim> aims_along_staged(const FoldClass& sizes) {
 std::vector<Aim> aims_across(const FoldClass& sizes) {
     std::vector<Aim> aims{{has_heavy_state(sizes) ? 256 : 512, 128, sizes.loaded_bytes >= 16 ? 16 : 32, 1}};
     if (sizes.staged) aims = {{256, sizes.steps > 64 ? 128 : 64, 32, 1}};
-    if (sizes.segmented) aims = {{sizes.outputs >= 32 && has_heavy_state(sizes) ? 128 : 512, 128, 32, 4}};
+    if (sizes.segmented) aims = {{has_heavy_state(sizes) ? 128 : 512, 128, 32, 4}};
+    // With few outputs, one team adds up all the segments while the device waits, so it is large and they are few.
+    if (sizes.segmented && sizes.outputs < 256 && has_heavy_state(sizes)) aims = {{512, 128, 32, 1}};
     if (sizes.layers > 1) aims = {{128, 128, 128, 16}};
     for (const int group : {128, 256, 512}) {
         for (const int bytes : {64, 128}) {

@@ -120,7 +120,9 @@ TraversalLaunch FoldKernel::launch(const FoldConfig& config, const DeviceInfo& d
     const std::int64_t most_rounds = device.limits.loop_rounds / (4 * config.items * config.columns * walk.pack());
     std::int64_t rounds_each = rounds;
     if (sizes.segmented) {
-        rounds_each = divide_up(rounds, divide_up(config.waves * device.compute_units, blocks));
+        // Rounding up would often leave a last wave that is nearly empty.
+        const std::int64_t wanted = (config.waves * device.compute_units + blocks / 2) / blocks;
+        rounds_each = divide_up(rounds, std::max<std::int64_t>(wanted, 1));
         rounds_each =
             std::min(std::max(rounds_each, prefers_long_loops(device) ? least_rounds_on_cpu : 1), most_rounds);
     } else if (rounds > most_rounds) {
