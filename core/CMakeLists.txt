@@ -21,4 +21,5 @@ target_compile_definitions(yoke_layer_device PRIVATE YOKE_STANDARD_BACKENDS="cud
 file(GLOB device_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/yoke/device/*.h)
 yoke_embed_list(yoke_layer_program device_headers ${device_headers})
 yoke_embed(yoke_layer_program runtime/program/views.kernel)
-yoke_embed(yoke_layer_array array/traversal/fold.kernel array/traversal/store.kernel array/traversal/walk.kernel)
+yoke_embed(yoke_layer_array array/traversal/fold.kernel array/traversal/lines.kernel array/traversal/store.kernel
+           array/traversal/walk.kernel)

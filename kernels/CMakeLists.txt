@@ -1,6 +1,6 @@
 # A built-in stands on the public API, layouts and the traversal.
 set(headers_for_builtins base layout array/aliasing.hpp array/traversal runtime/program/own_kernels.hpp)
-set(builtins expression percentile reduce rfi_flagger statement transpose)
+set(builtins expression lines percentile random reduce rfi_flagger scan sort statement tally transpose)
 yoke_add_layer(kernels FOLDERS support ${builtins} USES operation tuning HEADERS ${headers_for_builtins})
 
 # The FFT is a command of its own, which a backend's library carries out.

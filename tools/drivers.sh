@@ -68,9 +68,9 @@ check_small() {
     use_intel
     local pose
     for pose in YOKE_OPENCL_SUB_GROUP_SIZE=4 POSE_KHRONOS=1; do
-        posing "$pose" "$yoke" selftest sub-groups reductions percentiles rfi-flagger
+        posing "$pose" "$yoke" selftest sub-groups reductions percentiles primitives rfi-flagger
     done
-    posing POSE_KERNEL_GROUP=32 "$yoke" selftest copies statements transposes reductions percentiles rfi-flagger
+    posing POSE_KERNEL_GROUP=32 "$yoke" selftest copies statements transposes reductions percentiles primitives rfi-flagger
 }
 
 # Saves the sources that the self-test builds for a GPU with such sub-groups and work-groups, and compiles them.

@@ -72,6 +72,13 @@ DEVICE_FN uint yoke_ptx_ballot(int predicate) {
 }
 #define YOKE_BALLOT yoke_ptx_ballot
 
+#if YOKE_PTX >= 60
+DEVICE_FN void yoke_ptx_add_double(GLOBAL double* p, double value) {
+    asm volatile("red.global.add.f64 [%0], %1;" : : "l"(p), "d"(value) : "memory");
+}
+#define YOKE_ADD_DOUBLE yoke_ptx_add_double
+#endif
+
 #if YOKE_PTX >= 61
 #define YOKE_PTX_DOT4(name, types)                                        \
     DEVICE_FN uint name(uint a, uint b, uint sum) {                       \

@@ -70,7 +70,8 @@ DeviceInfo Device::describe() const {
                          .shared_memory = concurrent ? SharedMemory::fine : SharedMemory::none,
                          .native_language = Language::cuda,
                          .sub_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
-                         .atomics64 = true},
+                         .atomics64 = true,
+                         .forward_progress = true},
         .unusable_reason = toolchain_.problem,
     };
 }

@@ -162,7 +162,10 @@ DeviceInfo Device::describe() const {
                          .native_language = Language::opencl,
                          .sub_group_size = dialect_.sub_group_size,
                          .atomics64 = has_extension("cl_khr_int64_base_atomics") &&
-                                      has_extension("cl_khr_int64_extended_atomics")},
+                                      has_extension("cl_khr_int64_extended_atomics"),
+                         // OpenCL does not promise it. NVIDIA does, and a CPU's work-groups are threads.
+                         .forward_progress = dialect_.ptx != 0 || ((type & CL_DEVICE_TYPE_GPU) == 0 && is_cpu() &&
+                                                                   quirks_.loop_rounds == INT64_MAX)},
         .unusable_reason = unusable_reason(),
     };
 }

@@ -59,6 +59,8 @@ struct DeviceCapabilities {
     Language native_language = Language::portable;  ///< What it compiles besides the portable dialect.
     int sub_group_size = 1;  ///< `SUB_GROUP_SIZE` in a kernel compiled with `CompileOptions::sub_groups`.
     bool atomics64 = false;  ///< Kernels can use `atomic_add_64` and its family.
+    /// A work-group that has started keeps running while others wait for it, so a kernel may spin on its results.
+    bool forward_progress = false;
 };
 
 /// The facts about a device that never change.

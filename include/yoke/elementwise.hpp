@@ -18,9 +18,9 @@ inline namespace v2 {
 
 /// One of the kernels that a statement becomes.
 struct StatementKernel {
-    std::string name;     ///< "elementwise" or "reduction", as in the timeline. "copy" is `CommandQueue::copy`.
+    std::string name;     ///< "elementwise" or "reduction", as in the timeline; or "copy", "selection" or the like.
     std::string summary;  ///< A line that says what it reads and writes.
-    std::string source;   ///< In the portable dialect, complete. Empty for a copy.
+    std::string source;   ///< In the portable dialect, complete. Empty for those others.
 };
 
 namespace detail {

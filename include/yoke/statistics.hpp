@@ -74,6 +74,14 @@ inline constexpr ReductionOptions keepdims{.keepdims = true};
 [[nodiscard]] YOKE_API Expression nanargmax(const Expression& operand, const Shape& axes = {},
                                             const ReductionOptions& options = {});
 
+/// The value that a share `q` of the elements lie below, by NumPy's linear interpolation. It is found by selection, in
+/// a kernel of its own. Types are as for `mean`, and a NaN gives NaN. These also throw InvalidArgument for complex
+/// numbers, a `q` outside 0 to 1, or 2^32 - 2^20 or more elements to a result.
+[[nodiscard]] YOKE_API Expression quantile(const Expression& operand, double q, const Shape& axes = {},
+                                           const ReductionOptions& options = {});
+[[nodiscard]] YOKE_API Expression median(const Expression& operand, const Shape& axes = {},
+                                         const ReductionOptions& options = {});
+
 /// A Reduction of your own, or in a dtype of your choice.
 [[nodiscard]] YOKE_API Expression reduce(const Expression& operand, const Reduction& reduction, const Shape& axes = {},
                                          const ReductionOptions& options = {});

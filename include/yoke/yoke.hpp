@@ -17,6 +17,7 @@
 #include <yoke/fft.hpp>
 #include <yoke/fill.hpp>
 #include <yoke/halo_array.hpp>
+#include <yoke/histogram.hpp>
 #include <yoke/host_array.hpp>
 #include <yoke/indexing.hpp>
 #include <yoke/interop.hpp>
@@ -31,14 +32,19 @@
 #include <yoke/problem_file.hpp>
 #include <yoke/program.hpp>
 #include <yoke/queue.hpp>
+#include <yoke/random.hpp>
 #include <yoke/recording.hpp>
 #include <yoke/reduce.hpp>
 #include <yoke/rfi_flagger.hpp>
+#include <yoke/routine.hpp>
+#include <yoke/scan.hpp>
 #include <yoke/search.hpp>
 #include <yoke/sequence.hpp>
 #include <yoke/shape.hpp>
 #include <yoke/slot.hpp>
+#include <yoke/sort.hpp>
 #include <yoke/statistics.hpp>
+#include <yoke/take.hpp>
 #include <yoke/texture.hpp>
 #include <yoke/transpose.hpp>
 #include <yoke/tuning_queue.hpp>

@@ -49,26 +49,13 @@ DType common_type(const Expression& a, const Expression& b) {
     return weak ? kernels::promote_weak(b.dtype(), a.dtype()) : kernels::promote_weak(a.dtype(), b.dtype());
 }
 
-Shape common_shape(const Shape& a, const Shape& b) {
-    if (b.rank() == 0) return a;
-    Shape common;
-    for (std::size_t back = std::max(a.rank(), b.rank()); back != 0; --back) {
-        const auto extent = [&](const Shape& shape) { return back <= shape.rank() ? shape[shape.rank() - back] : 1; };
-        if (extent(a) != extent(b) && extent(a) != 1 && extent(b) != 1)
-            fail("the shapes {} and {} do not broadcast together", a.to_string(), b.to_string());
-        common.push_back(extent(a) == 1 ? extent(b) : extent(a));
-    }
-    detail::checked_bytes(common, dtype<std::byte>);
-    return common;
-}
-
 /// A node over operands that broadcast together.
 template <typename Content>
 Expression elementwise_node(DType type, Content content, std::vector<Expression> operands) {
     Shape shape = operands.empty() ? Shape{} : operands.front().shape();
     int terms = 1;
     for (const Expression& operand : operands) {
-        if (operand.shape() != shape) shape = common_shape(shape, operand.shape());
+        if (operand.shape() != shape) shape = detail::common_shape(shape, operand.shape());
         terms += Node::of(operand).terms;
     }
     return Node::wrap({type, shape, terms, std::move(content), std::move(operands)});
@@ -202,6 +189,31 @@ Expression convert(const Expression& operand, DType type) {
 
 Expression as_leaf(const kernels::Scalar& scalar) {
     return Node::wrap({scalar.dtype, {}, 1, scalar});
+}
+
+Shape common_shape(const Shape& a, const Shape& b) {
+    if (b.rank() == 0) return a;
+    Shape common;
+    for (std::size_t back = std::max(a.rank(), b.rank()); back != 0; --back) {
+        const auto extent = [&](const Shape& shape) { return back <= shape.rank() ? shape[shape.rank() - back] : 1; };
+        if (extent(a) != extent(b) && extent(a) != 1 && extent(b) != 1)
+            fail("the shapes {} and {} do not broadcast together", a.to_string(), b.to_string());
+        common.push_back(extent(a) == 1 ? extent(b) : extent(a));
+    }
+    checked_bytes(common, dtype<std::byte>);
+    return common;
+}
+
+Expression with_terms(const Expression& expression, int terms) {
+    Node node = Node::of(expression);
+    node.terms = terms;
+    return Node::wrap(std::move(node));
+}
+
+Expression look_up(const Expression& value, const Expression& places) {
+    // Arithmetic on float16 is not rounded on the way.
+    const Expression stored = convert(value, value.dtype() == dtype<Float16> ? dtype<float> : value.dtype());
+    return convert(Node::wrap({stored.dtype(), places.shape(), 0, Node::Lookup{}, {places, stored}}), value.dtype());
 }
 
 Expression places_in(const Layout& layout) {

@@ -78,7 +78,7 @@ class Expander final : public AxisRewriter {
         } else if (const auto* const rolled = node.as<Node::RolledPlaces>()) {
             return rolled_places(expand(rolled->layout), with_inserted(rolled->shifts, axis, unrolled));
         } else if (node.as<Fold>() == nullptr) {
-            for (Expression& operand : node.operands) operand = (*this)(operand, axes_after);
+            for (Expression& operand : node.walked_operands()) operand = (*this)(operand, axes_after);
         }
         return Node::wrap(std::move(node));
     }
@@ -105,7 +105,7 @@ private:
             return Node::wrap(std::move(node));
         }
         if (const auto* const fold = node.as<Fold>()) axes_after = axis_in_operand(node, *fold, axis);
-        for (Expression& operand : node.operands) operand = (*this)(operand, axes_after);
+        for (Expression& operand : node.walked_operands()) operand = (*this)(operand, axes_after);
         return Node::wrap(std::move(node));
     }
 

@@ -7,6 +7,7 @@
 #include <yoke/expression.hpp>
 #include <yoke/reduce.hpp>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -60,6 +61,22 @@ struct ExpressionNode {
     struct Gather {
         Array source;
     };
+    /// The same from the value of the second operand, which is first stored in a dense array.
+    struct Lookup {
+        bool operator==(const Lookup&) const = default;
+    };
+    /// Its operand as it is: indices along an axis of this extent, which guard mode checks.
+    struct Indices {
+        const char* user;
+        std::int64_t extent;
+    };
+    /// What another built-in makes of the operand. It is only ever looked up.
+    struct Computed {
+        const char* name;
+        std::function<void(const CommandQueue&, const Array& dest)> enqueue;
+    };
+    /// The root of a formula whose kernel uses each operand for itself.
+    struct Bundle {};
     struct Cast {
         bool rounds = false;
         bool operator==(const Cast&) const = default;
@@ -79,14 +96,21 @@ struct ExpressionNode {
     static constexpr std::size_t max_operands = 8;
 
     DType dtype;
-    Shape shape;  ///< The operands broadcast to it, unless this is a Fold.
+    Shape shape;  ///< The operands broadcast to it, but for those of a Fold or Computed, and a Lookup's second.
     int terms;    ///< The operands and operators that the user wrote, counting shared ones each time.
-    std::variant<Array, Weak, kernels::Scalar, Places, RolledPlaces, Gather, Cast, Call, Where, Custom, Fold> content;
+    std::variant<Array, Weak, kernels::Scalar, Places, RolledPlaces, Gather, Lookup, Indices, Computed, Bundle, Cast,
+                 Call, Where, Custom, Fold>
+        content;
     std::vector<Expression> operands{};
 
     template <typename Content>
     [[nodiscard]] const Content* as() const noexcept {
         return std::get_if<Content>(&content);
+    }
+
+    /// The operands that have an element for each of this node's, or for a Fold those that it reduces.
+    [[nodiscard]] std::span<Expression> walked_operands() noexcept {
+        return std::span{operands}.first(as<Lookup>() != nullptr ? 1 : operands.size());
     }
 
     static const ExpressionNode& of(const Expression& expression) noexcept { return *expression.node_; }
@@ -109,14 +133,18 @@ Expression as_leaf(const kernels::Scalar& scalar);
 /// Each element's place in the layout. It counts as no term.
 Expression places_in(const Layout& layout);
 
+/// The same expression, counted as so many terms.
+Expression with_terms(const Expression& expression, int terms);
+
+/// The elements of a value, in row-major order, at these places. They are all within it.
+Expression look_up(const Expression& value, const Expression& places);
+
+/// The shape to which both broadcast. Throws InvalidArgument if there is none.
+Shape common_shape(const Shape& a, const Shape& b);
+
 /// For a function that is made of others: `build(operand)`, counted as one term more than the operand.
 template <typename Build>
 Expression as_one_term(const Expression& operand, const Build& build) {
-    const auto with_terms = [](const Expression& expression, int terms) {
-        ExpressionNode node = ExpressionNode::of(expression);
-        node.terms = terms;
-        return ExpressionNode::wrap(std::move(node));
-    };
     return with_terms(build(with_terms(convert(operand, operand.dtype()), 0)), ExpressionNode::of(operand).terms + 1);
 }
 

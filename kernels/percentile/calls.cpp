@@ -1,79 +1,68 @@
 #include "percentile/calls.hpp"
 
 #include "array/traversal/types.hpp"
+#include "base/fail.hpp"
 #include "base/rounding.hpp"
-#include "embedded/rank_h.hpp"
-#include "embedded/summary_kernel.hpp"
-#include "embedded/summary_select_kernel.hpp"
-#include "embedded/summary_sort_kernel.hpp"
-#include "embedded/summary_spread_kernel.hpp"
-#include "runtime/program/own_kernels.hpp"
+#include "embedded/ranks_by_group_kernel.hpp"
+#include "embedded/ranks_by_sorting_kernel.hpp"
+#include "embedded/ranks_in_phases_kernel.hpp"
+#include "embedded/ranks_kernel.hpp"
+#include "lines/line_call.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace yoke::kernels {
 namespace {
 
-// What a work-item can keep in its registers.
-constexpr std::int64_t max_held_bytes = 128;
+// The kernels count in 32 bits.
+constexpr std::int64_t length_limit = (std::int64_t{1} << 32) - (std::int64_t{1} << 20);
 
-std::int64_t key_bytes(DType result) {
-    return result.size == 8 ? 8 : 4;
-}
+/// What is wanted, and where it goes.
+struct Ranks {
+    std::optional<RankPair> pair;
+    Array dest;
+};
 
-Defines type_defines(DType element, DType result) {
-    return {{"ELEMENT", detail::value_type(element)},
-            {"VALUE", element == result ? "x" : (result.size == 4 ? "complex_absf(x)" : "complex_abs(x)")},
-            {"RANK_TYPE", detail::value_type(result)},
-            {"RANK_INTEGER", result.kind != DType::Kind::real},
-            {"RANK_KEY", key_bytes(result) == 8 ? "ulong" : "uint"}};
-}
-
-class SummaryCall : public BuiltinCall {
+class RanksCall : public LineCall {
 protected:
-    SummaryCall(const Context& context, std::string_view name, std::string_view text, Array src, Array dest)
-        : BuiltinCall{context, name, text}, src_{std::move(src)}, dest_{std::move(dest)} {}
+    RanksCall(const Context& context, std::string_view name, std::string_view text, Reading reading, Ranks ranks)
+        : LineCall{context, name, text, std::move(reading)}, ranks_{std::move(ranks)} {}
 
-    [[nodiscard]] std::int64_t rows() const { return src_.shape()[0]; }
-    [[nodiscard]] std::int64_t cols() const { return src_.shape()[1]; }
-    [[nodiscard]] DType result() const { return dest_.dtype(); }
-    [[nodiscard]] std::int64_t sub_group_size() const { return device().capabilities.sub_group_size; }
-    [[nodiscard]] std::int64_t max_items() const {
-        return max_held_bytes / key_bytes(result()) / (detail::has_few_registers(device()) ? 2 : 1);
+    [[nodiscard]] DType type() const { return ranks_.dest.dtype(); }
+    [[nodiscard]] std::size_t key_bytes() const { return type().size == 8 ? 8 : 4; }
+    [[nodiscard]] std::size_t rank_count() const noexcept { return ranks_.pair ? 2 : 3; }
+    [[nodiscard]] std::int64_t max_items() const { return held(128, key_bytes()); }
+
+    [[nodiscard]] Defines defines() const override {
+        return {{"RANK_TYPE", detail::value_type(type())},
+                {"RANK_INTEGER", type().kind != DType::Kind::real},
+                {"RANK_KEY", key_bytes() == 8 ? "ulong" : "uint"},
+                {"RANK_COUNT", rank_count()}};
     }
 
-    [[nodiscard]] Kernel compile_summary(const std::string& entry, std::string_view text, const Config& config,
-                                         Defines defines) const {
-        defines.merge(type_defines(src_.dtype(), result()));
-        defines.insert({"CONTIGUOUS", src_.strides()[1] == 1});
-        return compile(entry, std::string{embedded::summary_kernel}.append(text), config, config.get<int>("GROUP"),
-                       std::move(defines));
-    }
-
+    /// `more` are the arguments after the kernel's RANK_PARAMETERS.
     template <typename... More>
-    void launch(const CommandQueue& queue, const Kernel& kernel, const Grid& grid, const More&... more) const {
-        queue.launch(kernel, grid, src_.buffer(), src_.offset(), rows(), src_.strides()[0],
-                     static_cast<std::uint32_t>(cols()), src_.strides()[1], dest_.buffer(), dest_.offset(),
-                     dest_.strides()[0], dest_.strides()[1], more...);
+    void launch_ranks(const CommandQueue& queue, const Config& config, const Kernel& kernel, std::int64_t groups,
+                      const More&... more) const {
+        const Array& dest = ranks_.dest;
+        const RankPair pair = ranks_.pair.value_or(RankPair{});
+        launch(queue, config, kernel, groups, dest.buffer(), dest.offset(), dest.strides()[0], dest.strides()[1],
+               static_cast<std::uint32_t>(pair.rank), static_cast<std::uint32_t>(pair.needed), int{pair.from_top},
+               more...);
     }
 
 private:
-    /// Rounds the rows' length up to one that has the same configurations.
-    [[nodiscard]] virtual std::int64_t length_class() const = 0;
+    void add_outputs(TuningProblem& problem) const final { problem.outputs.push_back({as_bits(ranks_.dest)}); }
 
-    [[nodiscard]] Config key() const final { return {{"dtype", src_.dtype().name()}, {"cols", length_class()}}; }
-    [[nodiscard]] std::string specialisation() const final { return src_.strides()[1] == 1 ? "" : "strided"; }
-
-    Array src_;
-    Array dest_;
+    Ranks ranks_;
 };
 
-class SortCall final : public SummaryCall {
+class SortingCall final : public RanksCall {
 public:
-    SortCall(const Context& context, const Array& src, const Array& dest)
-        : SummaryCall{context, "yoke.percentile5_sort",
-                      source<embedded::summary_kernel, embedded::summary_sort_kernel>(), src, dest} {}
+    SortingCall(const Context& context, Reading reading, Ranks ranks)
+        : RanksCall{context, "yoke.ranks_by_sorting",
+                    source<embedded::ranks_kernel, embedded::ranks_by_sorting_kernel>(), std::move(reading),
+                    std::move(ranks)} {}
 
     /// Past this the network costs more than selection does.
     static std::int64_t longest(const DeviceInfo& device) {
@@ -81,7 +70,8 @@ public:
     }
 
 private:
-    [[nodiscard]] std::int64_t length_class() const override { return power_of_two_above(cols()); }
+    [[nodiscard]] std::int64_t length_class() const { return power_of_two_above(length()); }
+    [[nodiscard]] Config key() const override { return {{"dtype", type().name()}, {"length", length_class()}}; }
 
     [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
         std::vector<Config> found;
@@ -90,128 +80,133 @@ private:
                                                                std::min(sub_group_size(), largest_group));
             for (const std::int64_t group : {128, 256}) {
                 add_new(found,
-                        {{"GROUP", std::min(group, largest_group)}, {"TEAM", team}, {"ITEMS", length_class() / team}});
+                        {{"GROUP", std::min(group, largest_group)}, {"TEAM", team}, {"PACKS", length_class() / team}});
             }
         }
         return found;
     }
 
-    [[nodiscard]] Kernel build(const Config& config) const override {
-        return compile_summary("summary_sort", embedded::summary_sort_kernel, config,
-                               {{"LEVELS", std::countr_zero(static_cast<std::uint64_t>(length_class()))}});
-    }
-
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
-        launch(queue, kernel, cover({rows() * config.get<int>("TEAM")}, {config.get<int>("GROUP")}));
+        launch_ranks(queue, config, kernel, divide_up(lines() * config.get<int>("TEAM"), config.get<int>("GROUP")));
     }
 };
 
-class SelectCall final : public SummaryCall {
+class GroupCall final : public RanksCall {
 public:
-    SelectCall(const Context& context, const Array& src, const Array& dest)
-        : SummaryCall{context, "yoke.percentile5_select",
-                      source<embedded::summary_kernel, embedded::summary_select_kernel, embedded::rank_h>(), src,
-                      dest} {}
+    GroupCall(const Context& context, Reading reading, Ranks ranks)
+        : RanksCall{context, "yoke.ranks_by_group", source<embedded::ranks_kernel, embedded::ranks_by_group_kernel>(),
+                    std::move(reading), std::move(ranks)} {}
 
-    static constexpr std::int64_t longest_held = 32768;
+    static constexpr std::int64_t longest = 32768;
 
 private:
     /// A quarter of an octave at a time, so that few registers go to keys that are not there.
-    [[nodiscard]] std::int64_t length_class() const override {
-        if (on_cpu() || cols() > longest_held) return 2 * longest_held;
-        return divide_up(cols(), class_width()) * class_width();
-    }
-
+    [[nodiscard]] std::int64_t length_class() const { return on_cpu() ? longest : round_up(length(), class_width()); }
     [[nodiscard]] std::int64_t class_width() const {
-        return std::max<std::int64_t>(power_of_two_above(cols()) / 8, 32);
+        return std::max<std::int64_t>(power_of_two_above(length()) / 8, 32);
     }
+    [[nodiscard]] Config key() const override { return {{"dtype", type().name()}, {"length", length_class()}}; }
 
     [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
         std::vector<Config> found;
-        const auto add = [&](std::int64_t group, std::int64_t items, bool held) {
-            add_new(found, {{"GROUP", std::min(group, largest_group)}, {"ITEMS", items}, {"HELD", held}});
+        const auto add = [&](std::int64_t group, std::int64_t items, bool holds) {
+            group = std::min(group, largest_group);
+            add_new(found, {{"GROUP", group},
+                            {"PACKS", items},
+                            {"HELD", holds},
+                            {"SURE", holds ? (length_class() - class_width()) / group : 0}});
         };
         if (on_cpu()) {
             add(1, 4, false);
             add(16, 4, false);
             return found;
         }
-        // From here on the registers that a row takes cost more than reading it again from the cache.
+        // From here on the registers that a line takes cost more than reading it again from the cache.
         if (length_class() >= 4096) add(length_class() > 16384 ? 512 : 256, 8, false);
         for (const std::int64_t wanted : {max_items(), max_items() / 2}) {
             const std::int64_t group =
                 std::max<std::int64_t>({power_of_two_above(divide_up(length_class(), wanted)), 32, sub_group_size()});
-            if (cols() <= longest_held && group <= largest_group) add(group, divide_up(length_class(), group), true);
+            if (group <= largest_group) add(group, divide_up(length_class(), group), true);
         }
         for (const std::int64_t group : {256, 512, 1024}) add(group, 8, false);
         return found;
     }
 
-    [[nodiscard]] Kernel build(const Config& config) const override {
-        const std::int64_t sure = (length_class() - class_width()) / config.get<int>("GROUP");
-        return compile_summary("summary_select", embedded::summary_select_kernel, config,
-                               {{"RANK_COUNT", 3}, {"SURE", sure}});
-    }
-
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
-        launch(queue, kernel, line_of(rows(), config.get<int>("GROUP")));
+        launch_ranks(queue, config, kernel, lines());
     }
 };
 
-class SpreadCall final : public SummaryCall {
+class PhasesCall final : public RanksCall {
 public:
-    SpreadCall(const Context& context, const Array& src, const Array& dest)
-        : SummaryCall{context, "yoke.percentile5_spread",
-                      source<embedded::summary_kernel, embedded::summary_spread_kernel, embedded::rank_h>(), src,
-                      dest} {}
+    PhasesCall(const Context& context, Reading reading, Ranks ranks)
+        : RanksCall{context, "yoke.ranks_in_phases", source<embedded::ranks_kernel, embedded::ranks_in_phases_kernel>(),
+                    std::move(reading), std::move(ranks)} {}
 
 private:
-    [[nodiscard]] std::int64_t length_class() const override { return 0; }
+    // As in the kernel.
+    static constexpr std::size_t bin_bits = 11;
+    static constexpr std::size_t words_before_totals = 32;
+    static constexpr std::size_t words_for_segment = 16;
 
-    /// GROUPS is how many work-groups each compute unit gets.
-    [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
-        std::vector<Config> found;
-        for (const std::int64_t group : on_cpu() ? std::vector{1, 16} : std::vector{256, 512}) {
-            for (const int groups : {16, 4}) {
-                add_new(found, {{"GROUP", std::min(group, largest_group)}, {"ITEMS", 8}, {"GROUPS", groups}});
-            }
-        }
-        return found;
+    /// On a device whose loops are cut short, it also keeps each launch to one pass.
+    [[nodiscard]] bool is_segmented() const noexcept {
+        return lines() < 2 * device().compute_units || device().limits.loop_rounds != INT64_MAX;
     }
 
-    [[nodiscard]] Kernel build(const Config& config) const override {
-        return compile_summary("summary_spread", embedded::summary_spread_kernel, config, {{"RANK_COUNT", 5}});
+    [[nodiscard]] Config key() const override {
+        return {{"dtype", type().name()}, {"pack", pack()}, {"segmented", is_segmented()}};
+    }
+
+    [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
+        return configs_for_sweep(std::min<std::int64_t>(largest_group, 256), 256, 4);
+    }
+
+    [[nodiscard]] Defines defines() const override {
+        Defines all = RanksCall::defines();
+        all.emplace("SEGMENTED", is_segmented());
+        return all;
     }
 
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
-        const auto passes = static_cast<std::uint32_t>(result().size);
-        const Array counts{context(), dtype<std::uint32_t>, {rows(), passes, 5, 256}};
-        counts.zero(queue);
-        const int group = config.get<int>("GROUP");
-        const std::int64_t round = std::int64_t{group} * config.get<int>("ITEMS");
-        const std::int64_t wanted = divide_up(std::int64_t{device().compute_units} * config.get<int>("GROUPS"), rows());
-        const auto span =
-            static_cast<std::uint32_t>(std::max<std::int64_t>(divide_up(cols(), wanted * round), 4) * round);
-        const auto segments = static_cast<std::uint32_t>(divide_up(cols(), span));
-        for (std::uint32_t pass = 0; pass != passes; ++pass) {
-            launch(queue, kernel, line_of(rows() * segments, group), counts, pass, segments, span);
-        }
-        launch(queue, kernel, line_of(rows(), group), counts, passes, 1U, 0U);
+        const Segments segments = is_segmented() ? segments_for_sweep(config, 16384) : Segments{1, length()};
+        const auto groups = static_cast<std::size_t>(lines() * segments.count);
+        const auto room = static_cast<std::uint32_t>(segments.span / 16);
+        const Buffer lists{context(), groups * room * key_bytes()};
+        const std::size_t words =
+            static_cast<std::size_t>(lines()) * (words_before_totals + (rank_count() << bin_bits)) +
+            groups * words_for_segment;
+        const Buffer states{context(), is_segmented() ? words * sizeof(std::uint32_t) : 0};
+        if (is_segmented()) queue.zero(states);
+
+        // Launches that come after the ranks are found do nothing.
+        const std::size_t launches = is_segmented() ? 1 + divide_up(8 * type().size, bin_bits) : 1;
+        for (std::uint32_t phase = 0; phase != launches; ++phase)
+            launch_ranks(queue, config, kernel, lines() * segments.count, segments.count, segments.span, phase, states,
+                         lists, room);
     }
 };
 
 }  // namespace
 
-std::shared_ptr<const BuiltinCall> summary_call(const Context& context, const Array& src, const Array& dest) {
-    const DeviceInfo& device = context.device().info();
-    const std::int64_t cols = src.shape()[1];
-    if (cols <= SortCall::longest(device)) return std::make_shared<SortCall>(context, src, dest);
-    // Each launch of this one makes only one pass over a row.
-    const bool loops_are_short = device.limits.loop_rounds != INT64_MAX;
-    if (cols > SelectCall::longest_held && (src.shape()[0] < 2 * device.compute_units || loops_are_short)) {
-        return std::make_shared<SpreadCall>(context, src, dest);
-    }
-    return std::make_shared<SelectCall>(context, src, dest);
+void check_selectable(std::string_view operation, std::int64_t length) {
+    if (length >= length_limit)
+        fail("{}: there are {} elements to select from, and the limit is {}", operation, length, length_limit - 1);
+}
+
+std::shared_ptr<const BuiltinCall> ranks_call(const CommandQueue& queue, const Expression& values, detail::AxisSet axes,
+                                              const std::optional<RankPair>& pair, const Array& dest) {
+    const Context context = queue.context();
+    const std::int64_t length = detail::element_count(values.shape()) / dest.shape()[1];
+    const bool is_long = length > GroupCall::longest;
+    Reading reading{queue,
+                    {{"value", detail::convert(values, dest.dtype())}},
+                    values.shape(),
+                    {axes, is_long ? LineShape::Access::any_order : LineShape::Access::elements}};
+    if (is_long) return std::make_shared<PhasesCall>(context, std::move(reading), Ranks{pair, dest});
+    if (length > SortingCall::longest(context.device().info()))
+        return std::make_shared<GroupCall>(context, std::move(reading), Ranks{pair, dest});
+    return std::make_shared<SortingCall>(context, std::move(reading), Ranks{pair, dest});
 }
 
 }  // namespace yoke::kernels

@@ -15,22 +15,20 @@ namespace yoke {
 inline namespace v2 {
 namespace {
 
-// The kernels count in 32 bits, and step a little past the end.
-constexpr std::int64_t col_limit = (std::int64_t{1} << 32) - (std::int64_t{1} << 20);
-
 DType checked_result(const kernels::Checks& checks, DType dtype, const Shape& shape) {
     checks.has_rank("src", shape, 2);
     checks.computable("src", dtype);
     if (dtype == yoke::dtype<Float16>) checks.fail("src is float16, which has no percentiles: cast it to float32");
     const DType result = detail::real_type(dtype);
-    if (shape[1] >= col_limit) {
-        checks.fail(fmt::format("src has rows of {} elements, and the limit is {}", shape[1], col_limit - 1));
-    }
-    checks.can_loop("rows so long", shape[1] / 16);
+    kernels::check_selectable("percentile5", shape[1]);
     if (shape[1] == 0 && shape[0] != 0 && result.kind != DType::Kind::real) {
         checks.fail(fmt::format("src has empty rows, and {} has no NaN to give for them", dtype.name()));
     }
     return result;
+}
+
+Expression ranked_values(const Array& src) {
+    return kernels::is_complex(src.dtype()) ? abs(src) : src;
 }
 
 }  // namespace
@@ -44,7 +42,7 @@ void percentile5(const CommandQueue& queue, const Array& src, const Array& dest)
     checks.matches("dest", dest, result, {5, src.shape()[0]});
     kernels::write_apart(queue, dest, {&src, 1}, [&](const Array& summary) {
         if (src.size() == 0) return fill(queue, summary, std::numeric_limits<float>::quiet_NaN());
-        kernels::summary_call(context, kernels::aligned(queue, src), summary)->run(queue);
+        kernels::select_ranks(queue, ranked_values(src), kernels::only_axis(1), std::nullopt, summary);
     });
 }
 
@@ -59,12 +57,11 @@ void Percentile5::enqueue() {
 }
 
 TuningProblem Percentile5::tuning_problem() const {
-    const Array src = kernels::aligned(queue(), array("src"));
+    const Array src = array("src");
     const Array dest = slot("dest").make_array();
     if (src.size() == 0) return kernels::problem_without_choice("yoke.percentile5", [](CommandQueue&) {});
-    TuningProblem problem = kernels::BuiltinCall::problem(kernels::summary_call(queue().context(), src, dest));
-    problem.outputs.push_back({kernels::as_bits(dest)});
-    return problem;
+    return kernels::BuiltinCall::problem(
+        kernels::ranks_call(queue(), ranked_values(src), kernels::only_axis(1), std::nullopt, dest));
 }
 
 }  // namespace v2

@@ -63,20 +63,36 @@ public:
                                    compute({{pass_.root()}}, pass_.root_scope())};
         if (pass_.dest().dtype() == dtype<Float16>)
             body.result.value = fmt::format("yoke_half_bits({})", body.result.value);
+        for (const Step fold : pass_.folds()) {
+            define_accumulator(body.terms.size(), *formula_[fold].as<Fold>(), formula_[fold].operands.front().dtype());
+            body.terms.push_back(compute(formula_.operands(fold), Scope::inside));
+        }
+        return completed(std::move(body));
+    }
+
+    detail::TraversalBody write_bundle(std::span<const char* const> names,
+                                       const std::optional<Combination>& combination) {
+        const std::span<const Step> values = formula_.operands(pass_.root());
+        detail::TraversalBody body{"", compute(values, Scope::inside)};
+        for (std::size_t i = 0; i != values.size(); ++i) {
+            body.result.steps += fmt::format("const {0} {1} = step{2};\n(void){1};\n",
+                                             working_type_name(formula_[values[i]].dtype), names[i], values[i]);
+        }
+        if (combination) define_accumulator(0, combination->fold, combination->dtype);
+        return completed(std::move(body));
+    }
+
+private:
+    [[nodiscard]] detail::TraversalBody completed(detail::TraversalBody body) const {
         body.reads_dest = pass_.reads_dest();
         for (const Step step : pass_.arguments()) {
             if (formula_[step].as<Node::Gather>() != nullptr) body.tables.push_back(formula_[step].dtype);
             if (formula_[step].as<Scalar>() != nullptr) body.scalars.push_back(parameter_type(formula_[step].dtype));
         }
-        for (const Step fold : pass_.folds()) {
-            define_accumulator(body.terms.size(), formula_[fold]);
-            body.terms.push_back(compute(formula_.operands(fold), Scope::inside));
-        }
         body.functions = libraries() + definitions_;
         return body;
     }
 
-private:
     /// The statements that some steps need, and those steps as a list.
     detail::Computation compute(std::span<const Step> results, Scope scope) {
         std::vector<bool> needed(formula_.size());
@@ -110,7 +126,7 @@ private:
 
         std::string first = list_of(operands.first(1));
         const DType from = node.operands.front().dtype();
-        if (node.as<Node::RolledPlaces>() != nullptr) return first;
+        if (node.as<Node::RolledPlaces>() != nullptr || node.as<Node::Indices>() != nullptr) return first;
         if (node.as<Node::Gather>() != nullptr)
             return loaded(fmt::format("table{}[(Index){}]", number, first), node.dtype);
         if (node.as<Node::Where>() != nullptr)
@@ -150,9 +166,8 @@ private:
         definitions_ += fmt::format("DEVICE_FN {} {} {{ return (\n{}\n){}; }}\n", type, head, code, after);
     }
 
-    void define_accumulator(std::size_t n, const Node& node) {
-        const Fold& fold = *node.as<Fold>();
-        const DType element = node.operands.front().dtype();
+    void define_accumulator(std::size_t n, const Fold& fold, DType element) {
+        needs_accumulators_ = true;
         const char* const type = working_type_name(element);
         const std::string identity = fmt::format("identity{}(void)", n);
         const std::string combine = fmt::format("combine{0}({1} a, {1} b)", n, type);
@@ -195,7 +210,7 @@ private:
         if (needs_dialect_headers_) text += "#include <yoke/device/bits.h>\n#include <yoke/device/math.h>\n";
         text += embedded::functions_kernel;
         if (complexes) text += embedded::complex_functions_kernel;
-        if (!pass_.folds().empty()) text += embedded::accumulators_kernel;
+        if (needs_accumulators_) text += embedded::accumulators_kernel;
         return text;
     }
 
@@ -204,12 +219,18 @@ private:
     std::set<std::string> defined_;
     std::string definitions_;
     bool needs_dialect_headers_ = false;
+    bool needs_accumulators_ = false;
 };
 
 }  // namespace
 
 detail::TraversalBody body_of(const Pass& pass) {
     return Writer{pass}.write();
+}
+
+detail::TraversalBody body_of(const Pass& pass, std::span<const char* const> names,
+                              const std::optional<Combination>& combination) {
+    return Writer{pass}.write_bundle(names, combination);
 }
 
 std::int64_t state_bytes(const Node& fold) {

@@ -73,6 +73,7 @@ void Formula::move(Step step, const Array& copy) {
     Node node = (*this)[step];
     if (node.as<Array>() != nullptr) return replace(step, copy);
     node.content = Node::Gather{copy};
+    node.operands.erase(node.operands.begin() + 1, node.operands.end());
     entries_[step].node = &Node::of(replacements_.emplace_back(Node::wrap(std::move(node))));
 }
 

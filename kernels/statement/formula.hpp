@@ -31,7 +31,7 @@ public:
     /// Makes a step read its value from this array.
     void replace(Step step, const Array& array);
 
-    /// Makes a step read a copy of its array, which has the same layout.
+    /// Makes a step read a copy of its array, which has the same layout, or a Lookup gather from its stored value.
     void move(Step step, const Array& copy);
 
     /// Appends all that a step's code depends on to a key, but for its operands' types. It is quicker than the code.

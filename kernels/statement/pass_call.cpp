@@ -141,13 +141,18 @@ std::shared_ptr<const PassCall> PassCall::make(const Context& context, std::stri
     return std::make_shared<FoldCall>(context, std::move(pass));
 }
 
-bool PassCall::arguments_fit() const noexcept {
-    std::size_t bytes = own_argument_bytes() + sizeof(void*);
+bool operands_fit(const Pass& pass, const DeviceInfo& device, std::size_t more_arguments,
+                  std::size_t more_bytes) noexcept {
+    std::size_t bytes = more_bytes + sizeof(void*);
     // A scalar may need as much padding as it has bytes.
-    for (const Step step : pass_.arguments())
-        bytes += pass_.formula().array_of(step) != nullptr ? sizeof(void*) : 2 * pass_.formula()[step].dtype.size;
-    return bytes <= device().limits.argument_bytes && pass_.strands().size() <= max_strands &&
-           1 + pass_.arguments().size() <= detail::TraversalLaunch::max_operands();
+    for (const Step step : pass.arguments())
+        bytes += pass.formula().array_of(step) != nullptr ? sizeof(void*) : 2 * pass.formula()[step].dtype.size;
+    return bytes <= device.limits.argument_bytes && pass.strands().size() <= max_strands &&
+           1 + pass.arguments().size() + more_arguments <= detail::max_parameters();
+}
+
+bool PassCall::arguments_fit() const noexcept {
+    return operands_fit(pass_, device(), detail::TraversalLaunch::own_arguments, own_argument_bytes());
 }
 
 void PassCall::enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const {

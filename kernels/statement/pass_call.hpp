@@ -11,6 +11,10 @@ namespace yoke::kernels {
 /// The buffers and numbers of a launch: those of `dest`, and then of each of these steps.
 std::vector<Argument> operands_of(const Array& dest, const Formula& formula, std::span<const Step> steps);
 
+/// Whether the device takes a pass's operands in one launch, beside so many further arguments and their bytes.
+bool operands_fit(const Pass& pass, const DeviceInfo& device, std::size_t more_arguments,
+                  std::size_t more_bytes) noexcept;
+
 class PassCall : public BuiltinCall {
 public:
     /// The pass has no obstacle. `name` is the store's for a pass with no reductions.

@@ -1,9 +1,12 @@
 #include "statement/schedule.hpp"
 
 #include "base/access.hpp"
+#include "runtime/program/own_kernels.hpp"
+#include "statement/index_check.hpp"
 #include "support/scratch.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace yoke::kernels {
 namespace {
@@ -32,6 +35,14 @@ public:
             if (const Array* const array = formula.array_of(step); array != nullptr && !is_aligned(*array))
                 align(step, *array);
         }
+        resolve_lookups();
+    }
+
+    Formula without_reductions() {
+        for (const Step step : reached_steps<Fold>()) {
+            if (formula_[step].as<Fold>() != nullptr) precompute(step);
+        }
+        return formula_;
     }
 
     void assign(const Array& dest, Step root) {
@@ -52,19 +63,59 @@ public:
     std::vector<Task> tasks;
 
 private:
+    /// In order, the steps that the result needs, without those that only an `Opaque` one does.
+    template <typename Opaque>
+    [[nodiscard]] std::vector<Step> reached_steps() const {
+        std::vector<bool> reached(formula_.size());
+        reached.back() = true;
+        std::vector<Step> steps;
+        for (Step step = formula_.size(); step-- > 0;) {
+            if (!reached[step]) continue;
+            steps.insert(steps.begin(), step);
+            if (formula_[step].as<Opaque>() != nullptr) continue;
+            for (const Step operand : formula_.operands(step)) reached[operand] = true;
+        }
+        return steps;
+    }
+
+    /// Leaves only steps that a pass can hold.
+    void resolve_lookups() {
+        std::map<Step, Array> tables;
+        for (const Step step : reached_steps<Node::Computed>()) {
+            if (formula_[step].as<Node::Lookup>() != nullptr) {
+                const Step value = formula_.operands(step).back();
+                if (!tables.contains(value)) tables.emplace(value, stored(value));
+                formula_.move(step, tables.at(value));
+            }
+            if (const auto* const indices = formula_[step].as<Node::Indices>();
+                indices != nullptr && detail::is_guarded(context_)) {
+                tasks.emplace_back(OtherCall{"index check", stored(step),
+                                             [checked = *indices](const CommandQueue& queue, const Array& values) {
+                                                 report_bad_indices(queue, checked, values);
+                                             }});
+            }
+        }
+    }
+
     void assign_apart(const Array& dest, Step root) {
         const Array result{context_, dest.dtype(), dest.shape()};
         assign(result, root);
         tasks.emplace_back(ArrayCopy{result, dest});
     }
 
-    /// Arithmetic on float16 is not rounded on the way, here either.
-    void precompute(Step step) {
+    /// A new dense array that gets the step's value. Arithmetic on float16 is not rounded on the way, here either.
+    Array stored(Step step) {
         const Node& node = formula_[step];
-        const Array value{context_, node.dtype == dtype<Float16> ? dtype<float> : node.dtype, node.shape};
-        assign(value, step);
-        formula_.replace(step, value);
+        Array value{context_, node.dtype == dtype<Float16> ? dtype<float> : node.dtype, node.shape};
+        if (const auto* const computed = node.as<Node::Computed>()) {
+            tasks.emplace_back(OtherCall{computed->name, value, computed->enqueue});
+        } else {
+            assign(value, step);
+        }
+        return value;
     }
+
+    void precompute(Step step) { formula_.replace(step, stored(step)); }
 
     /// The whole buffer is copied, so that a gather's places stay right.
     void align(Step step, const Array& array) {
@@ -87,7 +138,14 @@ std::vector<Task> schedule(const Context& context, std::string_view name, const 
     return std::move(scheduler.tasks);
 }
 
+std::vector<Task> schedule_reductions(const Context& context, std::string_view name, Formula& formula) {
+    Scheduler scheduler{context, name, formula};
+    formula = scheduler.without_reductions();
+    return std::move(scheduler.tasks);
+}
+
 void run(const CommandQueue& queue, const Task& task) {
+    if (const auto* const other = std::get_if<OtherCall>(&task)) return other->enqueue(queue, other->result);
     if (const auto* const copy = std::get_if<ArrayCopy>(&task)) return queue.copy(copy->src, copy->dest);
     std::get<0>(task)->run(queue);
 }

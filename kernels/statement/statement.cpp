@@ -16,7 +16,6 @@ namespace yoke::kernels {
 namespace {
 
 constexpr std::string_view statement_name = "statement";
-constexpr std::string_view elementwise_name = "yoke.elementwise";
 
 void require_broadcast(const Shape& value, const Shape& dest, bool may_drop_axes) {
     for (std::size_t back = 1; back <= value.rank(); ++back) {
@@ -33,10 +32,7 @@ std::vector<Task> checked_schedule(const Context& context, std::string_view name
     const Checks checks{statement_name, context};
     checks.writable("dest", dest);
     require_broadcast(formula[formula.result()].shape, dest.shape(), true);
-    for (Step step = 0; step != formula.size(); ++step) {
-        if (is_floating(formula[step].dtype)) checks.computable("a value in the expression", formula[step].dtype);
-        if (const Array* const array = formula.array_of(step)) checks.readable("an operand", *array);
-    }
+    check_operands(checks, formula);
     return schedule(context, name, dest, formula);
 }
 
@@ -69,12 +65,22 @@ std::string summary_of(const Pass& pass) {
 StatementKernel explained(const Task& task) {
     if (const auto* const copy = std::get_if<ArrayCopy>(&task))
         return {"copy", fmt::format("copies {} {}", copy->src.dtype().name(), copy->src.shape().to_string()), ""};
+    if (const auto* const other = std::get_if<OtherCall>(&task))
+        return {other->name,
+                fmt::format("works on {} {}", other->result.dtype().name(), other->result.shape().to_string()), ""};
     const PassCall& call = *std::get<0>(task);
     const BuiltinCall::Chosen chosen = call.choose();
     return {chosen.kernel.info().name, summary_of(call.pass()), call.kernel_source(chosen.choice->config).whole_text()};
 }
 
 }  // namespace
+
+void check_operands(const Checks& checks, const Formula& formula) {
+    for (Step step = 0; step != formula.size(); ++step) {
+        if (is_floating(formula[step].dtype)) checks.computable("a value in the expression", formula[step].dtype);
+        if (const Array* const array = formula.array_of(step)) checks.readable("an operand", *array);
+    }
+}
 
 void assign(const CommandQueue& queue, std::string_view name, const Array& dest, const Expression& value) {
     const Context context = queue.context();

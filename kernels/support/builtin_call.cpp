@@ -4,9 +4,12 @@
 #include "support/choices.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace yoke::kernels {
 namespace {
+
+thread_local std::shared_ptr<const BuiltinCall>* wanted_call = nullptr;
 
 SearchSpace space_of(const std::vector<Config>& configs) {
     SearchSpace space;
@@ -77,7 +80,21 @@ TuningProblem BuiltinCall::problem(const std::shared_ptr<const BuiltinCall>& cal
         return
             [call, config, kernel = call->build(config)](CommandQueue& queue) { call->enqueue(queue, config, kernel); };
     };
+    call->add_outputs(problem);
     return problem;
+}
+
+void BuiltinCall::run_tunable(const CommandQueue& queue, const std::shared_ptr<const BuiltinCall>& call) {
+    if (wanted_call != nullptr && !*wanted_call) *wanted_call = call;
+    call->run(queue);
+}
+
+std::shared_ptr<const BuiltinCall> BuiltinCall::first_tunable_in(const std::function<void()>& work) {
+    std::shared_ptr<const BuiltinCall> first;
+    const auto restore = [](auto* outer) { wanted_call = outer; };
+    const std::shared_ptr<void> on_return{std::exchange(wanted_call, &first), restore};
+    work();
+    return first;
 }
 
 void add_new(std::vector<Config>& configs, Config config) {

@@ -33,8 +33,14 @@ public:
     /// Enqueues the work in that configuration.
     void run(const CommandQueue& queue) const;
 
-    /// The choice among `configs`. The caller adds the outputs to check.
+    /// The choice among `configs`. The caller adds any outputs to check that `add_outputs` does not.
     static TuningProblem problem(const std::shared_ptr<const BuiltinCall>& call);
+
+    /// Runs the call, for a built-in whose problem `tuning_problem` finds.
+    static void run_tunable(const CommandQueue& queue, const std::shared_ptr<const BuiltinCall>& call);
+
+    /// Calls `work`, and returns the first call that it made on this thread through `run_tunable`, if any.
+    static std::shared_ptr<const BuiltinCall> first_tunable_in(const std::function<void()>& work);
 
 protected:
     /// `name` is the store's, such as "yoke.transpose". Both texts are static.
@@ -68,6 +74,8 @@ private:
 
     [[nodiscard]] virtual Kernel build(const Config& config) const = 0;
     virtual void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const = 0;
+
+    virtual void add_outputs(TuningProblem& /*problem*/) const {}
 
     [[nodiscard]] TuningProblem describe(std::int64_t largest_group) const;
 

@@ -1,5 +1,6 @@
 #include "support/checks.hpp"
 
+#include "array/aliasing.hpp"
 #include "base/access.hpp"
 #include "layout/layout.hpp"
 
@@ -33,6 +34,24 @@ void Checks::matches(std::string_view slot, const Array& array, DType dtype, con
         fail(fmt::format("{} must be {} of shape {}, but is {} of shape {}", slot, dtype.name(), shape.to_string(),
                          array.dtype().name(), array.shape().to_string()));
     }
+}
+
+void Checks::holds_indices(std::string_view slot, const Array& array, std::int64_t greatest) const {
+    writable(slot, array);
+    const DType type = array.dtype();
+    const bool is_signed = type.kind == DType::Kind::signed_integer;
+    if ((!is_signed && type.kind != DType::Kind::unsigned_integer) || (type.size != 4 && type.size != 8))
+        fail(fmt::format("{} must hold integers of 32 or 64 bits, but is {}", slot, type.name()));
+    if (type.size == 4 && greatest > (is_signed ? std::int64_t{INT32_MAX} : UINT32_MAX))
+        fail(fmt::format("{} is {}, which cannot hold {}", slot, type.name(), greatest));
+}
+
+void Checks::apart(std::string_view slot, const Array& array, std::string_view other_slot, const Array& other) const {
+    if (detail::may_overlap(array, other)) fail(fmt::format("{} and {} overlap", slot, other_slot));
+}
+
+void Checks::is_real(std::string_view slot, DType dtype) const {
+    if (dtype.kind == DType::Kind::complex) fail(fmt::format("{} is {}, which has no order", slot, dtype.name()));
 }
 
 void Checks::computable(std::string_view slot, DType dtype) const {

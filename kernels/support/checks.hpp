@@ -22,6 +22,15 @@ public:
     void has_rank(std::string_view slot, const Shape& shape, std::size_t rank) const;
     void matches(std::string_view slot, const Array& array, DType dtype, const Shape& shape) const;
 
+    /// The array is writable, and holds integers of 32 or 64 bits that go up to `greatest`.
+    void holds_indices(std::string_view slot, const Array& array, std::int64_t greatest) const;
+
+    /// Two results share no memory.
+    void apart(std::string_view slot, const Array& array, std::string_view other_slot, const Array& other) const;
+
+    /// Its values have an order.
+    void is_real(std::string_view slot, DType dtype) const;
+
     /// Throws Unsupported if kernels on this device cannot do arithmetic in the type.
     void computable(std::string_view slot, DType dtype) const;
 

@@ -16,14 +16,6 @@ inline bool is_aligned(const Array& array) {
     return array.buffer().alignment() >= array.dtype().size;
 }
 
-/// The array itself if it is aligned, and otherwise a copy.
-inline Array aligned(const CommandQueue& queue, const Array& array) {
-    if (is_aligned(array)) return array;
-    Array copy{queue.context(), array.dtype(), array.shape()};
-    queue.copy(array, copy);
-    return copy;
-}
-
 /// Whether a kernel can write `dest` while it reads the inputs.
 inline bool can_write(const Array& dest, std::span<const Array> inputs) {
     return is_aligned(dest) &&

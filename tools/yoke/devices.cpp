@@ -25,11 +25,8 @@ const char* name(DeviceKind kind) {
 
 std::map<std::string, bool> capabilities(const DeviceInfo& info) {
     const DeviceCapabilities& has = info.capabilities;
-    return {{"atomics64", has.atomics64},
-            {"float64", has.float64},
-            {"host_memory", has.host_memory},
-            {"symbols", has.symbols},
-            {"textures", has.textures}};
+    return {{"atomics64", has.atomics64},     {"float64", has.float64}, {"forward_progress", has.forward_progress},
+            {"host_memory", has.host_memory}, {"symbols", has.symbols}, {"textures", has.textures}};
 }
 
 const char* name(SharedMemory kind) {

@@ -1,10 +1,9 @@
 #include "array/traversal/fold_traversal.hpp"
 
+#include "array/traversal/sides.hpp"
 #include "base/rounding.hpp"
-#include "layout/merge.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <functional>
 #include <numeric>
 #include <tuple>
@@ -19,38 +18,6 @@ constexpr std::int64_t least_bytes_along = 32;
 constexpr std::int64_t most_lanes = 8;
 constexpr std::int64_t most_state_bytes = 64;
 
-/// Counting once the elements that it repeats.
-std::int64_t distinct_bytes(const Strand& strand) {
-    std::int64_t bytes = to_int64(strand.dtype.size);
-    for (std::size_t axis = 0; axis != strand.layout.shape.rank(); ++axis)
-        bytes *= strand.layout.strides[axis] != 0 ? strand.layout.shape[axis] : 1;
-    return bytes;
-}
-
-/// Some of the axes of every strand, merged in the lead's order. Their offsets are what that adds to the strands'.
-std::vector<Layout> merged_side(std::span<const Strand> strands, std::size_t lead, AxisSet axes) {
-    std::vector<Layout> side(strands.size());
-    for (std::size_t i = 0; i != strands.size(); ++i) {
-        const Layout& whole = strands[i].layout;
-        for (std::size_t axis = 0; axis != whole.shape.rank(); ++axis) {
-            if (!axes[axis]) continue;
-            side[i].shape.push_back(whole.shape[axis]);
-            side[i].strides.push_back(whole.strides[axis]);
-        }
-    }
-    if (element_count(side[0].shape) == 0) return std::vector(strands.size(), Layout{{0}, {0}});
-    std::swap(side[0], side[lead]);
-    merge_axes(side);
-    std::swap(side[0], side[lead]);
-    return side;
-}
-
-/// The shortest step that a merged layout takes through memory.
-std::int64_t pace_of(const Layout& layout) {
-    const std::int64_t stride = layout.shape.rank() == 0 ? 0 : layout.strides[layout.shape.rank() - 1];
-    return stride == 0 ? INT64_MAX : stride;
-}
-
 }  // namespace
 
 FoldTraversal::FoldTraversal(std::span<const Strand> strands, const FoldShape& shape)
@@ -63,16 +30,15 @@ FoldTraversal::FoldTraversal(std::span<const Strand> strands, const FoldShape& s
         const std::int64_t bytes = is_loaded(i) || strands[i].is_counter() ? distinct_bytes(strands[i]) : 0;
         if (bytes > most_bytes) std::tie(lead_, most_bytes) = std::pair{i, bytes};
     }
-    const std::vector<Layout> reduced = merged_side(strands, lead_, shape.reduced);
-    const std::vector<Layout> kept = merged_side(strands, lead_, ~shape.reduced);
+    const std::vector<Layout> reduced = side_of(strands, shape.reduced, lead_);
+    const std::vector<Layout> kept = side_of(strands, ~shape.reduced, lead_);
     const std::int64_t count = element_count(reduced[0].shape);
     huge_ = huge_ || count >= least_huge_count;
     along_ = kept[0].shape.rank() == 0 || (pace_of(reduced[lead_]) <= pace_of(kept[lead_]) &&
                                            count * courses_[lead_].element_bytes >= least_bytes_along);
 
-    add_axes(along_ ? reduced : kept);
-    row_side_axes_ = axes_;
-    add_axes(along_ ? kept : reduced);
+    row_side_axes_ = add_side(along_ ? reduced : kept, 0, extents_, courses_);
+    axes_ = row_side_axes_ + add_side(along_ ? kept : reduced, row_side_axes_, extents_, courses_);
     choose_pack();
 
     // Merging has put an axis along which the lead repeats outermost.
@@ -85,18 +51,7 @@ FoldTraversal::FoldTraversal(std::span<const Strand> strands, const FoldShape& s
         for (Course& course : courses_) move_last(course.strides);
         --row_side_axes_;
     }
-    for (Course& course : courses_) course.spacing = choose_spacing(course);
-}
-
-/// A side with no axes gets one, of one element.
-void FoldTraversal::add_axes(std::span<const Layout> side) {
-    extents_[axes_] = 1;
-    std::ranges::reverse_copy(side[0].shape, &extents_[axes_]);
-    for (std::size_t i = 0; i != courses_.size(); ++i) {
-        courses_[i].offset += side[i].offset;
-        std::ranges::reverse_copy(side[i].strides, &courses_[i].strides[axes_]);
-    }
-    axes_ += std::max<std::size_t>(side[0].shape.rank(), 1);
+    for (Course& course : courses_) course.spacing = spacing_beside(course, courses_[lead_], pack_);
 }
 
 bool FoldTraversal::is_loaded(std::size_t strand) const noexcept {
@@ -120,13 +75,6 @@ void FoldTraversal::choose_pack() {
         ragged_ = may_be_ragged && extents_[0] >= least_packs_in_ragged_row * pack_;
         if (ragged_) return;
     }
-}
-
-Spacing FoldTraversal::choose_spacing(const Course& course) const {
-    if (course.strides[0] != 1) return course.strides[0] == 0 ? Spacing::repeated : Spacing::strided;
-    const bool aligned =
-        course.alignment >= pack_ * course.element_bytes && course.rows_start_with(courses_[lead_], pack_);
-    return aligned ? Spacing::aligned : Spacing::adjacent;
 }
 
 std::int64_t FoldTraversal::loaded_bytes() const noexcept {

@@ -55,9 +55,7 @@ public:
     [[nodiscard]] Itinerary itinerary() const;
 
 private:
-    void add_axes(std::span<const Layout> side);
     void choose_pack();
-    [[nodiscard]] Spacing choose_spacing(const Course& course) const;
     [[nodiscard]] bool is_loaded(std::size_t strand) const noexcept;
     [[nodiscard]] std::int64_t product(std::size_t first, std::size_t end) const noexcept;
     [[nodiscard]] std::int64_t packs_in_row() const noexcept;

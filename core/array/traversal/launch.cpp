@@ -4,17 +4,10 @@
 #include "runtime/command/queue_state.hpp"
 
 namespace yoke::detail {
-namespace {
 
-Argument struct_argument(std::span<const std::int64_t> words) {
-    return {DType{DType::Kind::opaque, words.size_bytes()}, words.data()};
-}
-
-}  // namespace
-
-std::size_t TraversalLaunch::max_operands() noexcept {
+std::size_t max_parameters() noexcept {
     // The last is kept for a trailing LocalMemory.
-    return backend::max_arguments - 1 - own_arguments;
+    return backend::max_arguments - 1;
 }
 
 void TraversalLaunch::enqueue(const CommandQueue& queue, const Kernel& kernel, std::vector<Argument> operands) const {

@@ -7,15 +7,19 @@
 
 namespace yoke::detail {
 
+/// The most that any kernel may have.
+std::size_t max_parameters() noexcept;
+
+inline Argument struct_argument(std::span<const std::int64_t> words) {
+    return {DType{DType::Kind::opaque, words.size_bytes()}, words.data()};
+}
+
 struct TraversalLaunch {
     /// `operands` are the buffers of the strands that have one, then the tables, and then the scalars.
     void enqueue(const CommandQueue& queue, const Kernel& kernel, std::vector<Argument> operands) const;
 
     /// The most arguments that `enqueue` adds to those.
     static constexpr std::size_t own_arguments = 4;
-
-    /// The most that leave room for its own.
-    static std::size_t max_operands() noexcept;
 
     Itinerary itinerary;
     std::vector<std::int64_t> shares;  ///< If not empty, the second half's struct that shares out the work.

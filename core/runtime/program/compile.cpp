@@ -173,6 +173,10 @@ Kernel own_kernel(const Context& context, std::string_view key, const std::funct
     return find_or_build(Access::shared(context), Access::state(context).tenant<OwnKernels>(), key, build);
 }
 
+bool is_guarded(const Context& context) noexcept {
+    return Access::state(context).settings().guard_mode;
+}
+
 WeakKernel::WeakKernel(const Kernel& kernel) : loaded_{Access::state(kernel).loaded} {}
 
 std::optional<Kernel> WeakKernel::lock(const Context& context) const {

@@ -16,6 +16,8 @@ namespace yoke::detail {
 /// As `Context::memoize`, but `trim` lets go of the kernel: a program may make new formulas without end.
 Kernel own_kernel(const Context& context, std::string_view key, const std::function<Kernel()>& build);
 
+bool is_guarded(const Context& context) noexcept;
+
 struct LoadedKernel;
 
 /// Refers to such a kernel without keeping it, or its context, alive.

@@ -105,7 +105,7 @@ DEVICE_FN RankSurvey yoke_join(RankSurvey a, RankSurvey b) {
 }
 DEFINE_WORK_GROUP_REDUCE(yoke_join_group, RankSurvey, yoke_join)
 
-DEVICE_FN RankSurvey yoke_finish_survey(LOCAL RankScratch* scratch, RankSurvey survey) {
+DEVICE_FN RankSurvey yoke_finish_survey(LOCAL RankSurvey* scratch, RankSurvey survey) {
     // An outlier counts only if each of eight neighbours has one.
     survey.low = (float)survey.least;
     survey.high = (float)survey.greatest;
@@ -114,17 +114,17 @@ DEVICE_FN RankSurvey yoke_finish_survey(LOCAL RankScratch* scratch, RankSurvey s
         survey.low = fmax(survey.low, sub_group_shuffle_xor(survey.low, distance));
         survey.high = fmin(survey.high, sub_group_shuffle_xor(survey.high, distance));
     }
-    return yoke_join_group(survey, RANK_GROUP, scratch->surveys);
+    return yoke_join_group(survey, RANK_GROUP, scratch);
 }
 
 #define YOKE_SURVEY(value) yoke_survey_value(&yoke_survey, value)
 
 // Sets the RankSurvey `survey`.
-#define SURVEY_VALUES(scratch, FOR_EACH, survey)           \
-    do {                                                   \
-        RankSurvey yoke_survey = yoke_empty_survey();      \
-        FOR_EACH(YOKE_SURVEY);                             \
-        survey = yoke_finish_survey(scratch, yoke_survey); \
+#define SURVEY_VALUES(scratch, FOR_EACH, survey)                      \
+    do {                                                              \
+        RankSurvey yoke_survey = yoke_empty_survey();                 \
+        FOR_EACH(YOKE_SURVEY);                                        \
+        survey = yoke_finish_survey((scratch)->surveys, yoke_survey); \
     } while (0)
 
 // What is known so far, which is the same in every work-item. Each value has a code: first its bin in the histogram,

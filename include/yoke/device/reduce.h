@@ -13,40 +13,46 @@
 
 #define REDUCE_SCRATCH(group_size) (((group_size) + SUB_GROUP_SIZE - 1) / SUB_GROUP_SIZE)
 
-#define DEFINE_WORK_GROUP_REDUCE(name, T, combine)                                                      \
-    DEVICE_FN T name##_lanes(T value, uint lanes) {                                                     \
-        UNROLL                                                                                          \
-        for (uint distance = 1; distance < SUB_GROUP_SIZE; distance *= 2) {                             \
-            if (distance >= lanes) break;                                                               \
-            union {                                                                                     \
-                uint words[(sizeof(T) + 3) / 4];                                                        \
-                T value;                                                                                \
-            } other = {{0}};                                                                            \
-            other.value = value;                                                                        \
-            UNROLL                                                                                      \
-            for (uint i = 0; i < (sizeof(T) + 3) / 4; ++i) {                                            \
-                other.words[i] = sub_group_shuffle_xor(other.words[i], distance);                       \
-            }                                                                                           \
-            value = combine(value, other.value);                                                        \
-        }                                                                                               \
-        return value;                                                                                   \
-    }                                                                                                   \
-                                                                                                        \
-    DEVICE_FN T name(T value, uint team, LOCAL T* scratch) {                                            \
-        value = name##_lanes(value, team);                                                              \
-        if (team <= SUB_GROUP_SIZE) return value;                                                       \
-        const uint member = (uint)get_local_id(0) % team;                                               \
-        uint count = team / SUB_GROUP_SIZE;                                                             \
-        LOCAL T* parts = scratch + (uint)get_local_id(0) / team * count;                                \
-        if (member % SUB_GROUP_SIZE == 0) parts[member / SUB_GROUP_SIZE] = value;                       \
-        BARRIER();                                                                                      \
-        for (; count > SUB_GROUP_SIZE; count /= 2) {                                                    \
-            if (member < count / 2) parts[member] = combine(parts[member], parts[member + count / 2]);  \
-            BARRIER();                                                                                  \
-        }                                                                                               \
-        value = name##_lanes(parts[member % count], count);                                             \
-        BARRIER();                                                                                      \
-        return value;                                                                                   \
+// Defines `T name(T value, uint operand)`, which is one of the dialect's shuffles for a value of any type.
+#define YOKE_DEFINE_SHUFFLE(name, T, shuffle)                                                             \
+    DEVICE_FN T name(T value, uint operand) {                                                             \
+        union {                                                                                           \
+            uint words[(sizeof(T) + 3) / 4];                                                              \
+            T value;                                                                                      \
+        } other = {{0}};                                                                                  \
+        other.value = value;                                                                              \
+        UNROLL                                                                                            \
+        for (uint i = 0; i < (sizeof(T) + 3) / 4; ++i) other.words[i] = shuffle(other.words[i], operand); \
+        return other.value;                                                                               \
+    }
+
+#define DEFINE_WORK_GROUP_REDUCE(name, T, combine)                                                     \
+    YOKE_DEFINE_SHUFFLE(yoke_##name##_xor, T, sub_group_shuffle_xor)                                   \
+    DEVICE_FN T name##_lanes(T value, uint lanes) {                                                    \
+        UNROLL                                                                                         \
+        for (uint distance = 1; distance < SUB_GROUP_SIZE; distance *= 2) {                            \
+            if (distance >= lanes) break;                                                              \
+            const T other = yoke_##name##_xor(value, distance);                                        \
+            value = combine(value, other);                                                             \
+        }                                                                                              \
+        return value;                                                                                  \
+    }                                                                                                  \
+                                                                                                       \
+    DEVICE_FN T name(T value, uint team, LOCAL T* scratch) {                                           \
+        value = name##_lanes(value, team);                                                             \
+        if (team <= SUB_GROUP_SIZE) return value;                                                      \
+        const uint member = (uint)get_local_id(0) % team;                                              \
+        uint count = team / SUB_GROUP_SIZE;                                                            \
+        LOCAL T* parts = scratch + (uint)get_local_id(0) / team * count;                               \
+        if (member % SUB_GROUP_SIZE == 0) parts[member / SUB_GROUP_SIZE] = value;                      \
+        BARRIER();                                                                                     \
+        for (; count > SUB_GROUP_SIZE; count /= 2) {                                                   \
+            if (member < count / 2) parts[member] = combine(parts[member], parts[member + count / 2]); \
+            BARRIER();                                                                                 \
+        }                                                                                              \
+        value = name##_lanes(parts[member % count], count);                                            \
+        BARRIER();                                                                                     \
+        return value;                                                                                  \
     }
 
 #endif

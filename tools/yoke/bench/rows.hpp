@@ -54,6 +54,23 @@ Measurements array_shapes(Bench& bench);
 Measurements small_sum(Bench& bench);
 Measurements small_statement(Bench& bench);
 
+Measurements scan(Bench& bench);
+Measurements scan_rows(Bench& bench);
+Measurements scan_columns(Bench& bench);
+Measurements compress(Bench& bench);
+Measurements histogram(Bench& bench);
+Measurements sort(Bench& bench);
+Measurements argsort(Bench& bench);
+Measurements sort_small(Bench& bench);
+Measurements sort_rows(Bench& bench);
+Measurements median_row(Bench& bench);
+Measurements top_k(Bench& bench);
+Measurements take(Bench& bench);
+Measurements uniform(Bench& bench);
+Measurements normal(Bench& bench);
+Measurements primitive_data(Bench& bench);
+Measurements primitive_shapes(Bench& bench);
+
 Measurements fft(Bench& bench);
 Measurements rfi_flagger(Bench& bench);
 

@@ -16,6 +16,7 @@ void check_statements(Trial& trial);
 void check_transposes(Trial& trial);
 void check_reductions(Trial& trial);
 void check_percentiles(Trial& trial);
+void check_primitives(Trial& trial);
 void check_fft(Trial& trial);
 void check_flagger(Trial& trial);
 
@@ -25,11 +26,17 @@ struct Part {
 };
 
 inline constexpr std::array parts{
-    Part{"copies", check_copies},           Part{"reals", check_reals},
-    Part{"integers", check_integers},       Part{"atomics", check_atomics},
-    Part{"sub-groups", check_sub_groups},   Part{"statements", check_statements},
-    Part{"transposes", check_transposes},   Part{"reductions", check_reductions},
-    Part{"percentiles", check_percentiles}, Part{"fft", check_fft},
+    Part{"copies", check_copies},
+    Part{"reals", check_reals},
+    Part{"integers", check_integers},
+    Part{"atomics", check_atomics},
+    Part{"sub-groups", check_sub_groups},
+    Part{"statements", check_statements},
+    Part{"transposes", check_transposes},
+    Part{"reductions", check_reductions},
+    Part{"percentiles", check_percentiles},
+    Part{"primitives", check_primitives},
+    Part{"fft", check_fft},
     Part{"rfi-flagger", check_flagger},
 };
 

@@ -1,0 +1,135 @@
+#include <yoke/scan.hpp>
+
+#include "base/rounding.hpp"
+#include "embedded/chain_kernel.hpp"
+#include "embedded/scan_kernel.hpp"
+#include "expression/promotion.hpp"
+#include "scan/chain.hpp"
+#include "support/scratch.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace yoke::kernels {
+namespace {
+
+class ScanCall final : public ChainedCall {
+public:
+    ScanCall(const Context& context, Reading reading, Array dest, bool exclusive)
+        : ChainedCall{context, "yoke.running_totals", source<embedded::chain_kernel, embedded::scan_kernel>(),
+                      std::move(reading)},
+          dest_{std::move(dest)},
+          exclusive_{exclusive} {}
+
+private:
+    [[nodiscard]] bool is_along() const noexcept { return reading().traversal().is_along(); }
+
+    /// The packs in a line, and the lines or packs of them. Both are rounded up, and capped where they stop mattering.
+    [[nodiscard]] std::int64_t steps() const noexcept {
+        return power_of_two_above(std::min<std::int64_t>(is_along() ? length() / pack() : length(), 16384));
+    }
+    [[nodiscard]] std::int64_t teams() const noexcept {
+        return power_of_two_above(std::min<std::int64_t>(is_along() ? lines() : lines() / pack(), 4096));
+    }
+
+    [[nodiscard]] Config key() const override {
+        return {{"along", is_along()},
+                {"steps", steps()},
+                {"teams", teams()},
+                {"pack", pack()},
+                {"bytes", dest_.dtype().size}};
+    }
+
+    [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
+        std::vector<Config> all;
+        // `width` is the fewest teams to have side by side.
+        const auto add = [&](std::int64_t group, std::int64_t bytes, std::int64_t width, Chain chain) {
+            group = std::min(group, largest_group);
+            const std::int64_t packs = std::clamp<std::int64_t>(held(bytes, dest_.dtype().size) / pack(), 1,
+                                                                std::min<std::int64_t>(steps(), 16));
+            const std::int64_t team = std::min(steps() / packs, group / std::min({width, teams(), group}));
+            if (team * packs == steps() && steps() < 16384) chain = Chain::none;
+            add_new(all, {{"GROUP", group}, {"TEAM", team}, {"PACKS", packs}, {"CHAIN", static_cast<int>(chain)}});
+        };
+        if (on_cpu()) {
+            add(is_along() ? 1 : std::min<std::int64_t>(teams(), 256), 64, 256, Chain::none);
+            for (const Chain chain : {usual_chain(), Chain::twice}) add(64, 32, is_along() ? 1 : 4, chain);
+            return all;
+        }
+        const std::int64_t width =
+            is_along() ? 1 : std::max<std::int64_t>(128 / (pack() * detail::to_int64(dest_.dtype().size)), 8);
+        const bool busy = teams() / width >= 2 * device().compute_units;
+        add(256, is_along() && steps() <= 1024 ? 64 : 128, width, busy ? Chain::none : usual_chain());
+        for (const Chain chain : {usual_chain(), Chain::twice, Chain::none}) {
+            for (const int group : {128, 256, 512}) {
+                for (const int bytes : {64, 128}) {
+                    for (const int wider : {1, 4})
+                        add(group, bytes, is_along() ? 1 : wider * width,
+                            busy || chain != Chain::none ? chain : usual_chain());
+                }
+            }
+        }
+        return all;
+    }
+
+    [[nodiscard]] Defines defines() const override {
+        return {{"EXCLUSIVE", exclusive_},
+                {"STORED(x)", stored_form(dest_.dtype())},
+                {"LOCKSTEP", on_cpu() && !is_along()}};
+    }
+
+    void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
+        const auto team = config.get<std::int64_t>("TEAM");
+        const std::int64_t lanes = is_along() ? 1 : pack();
+        const std::size_t value_bytes = dest_.dtype() == dtype<Float16> ? sizeof(float) : dest_.dtype().size;
+        launch_chain(queue, config, kernel,
+                     {.blocks = divide_up(lines() / lanes, config.get<std::int64_t>("GROUP") / team),
+                      .round = team * config.get<std::int64_t>("PACKS") * pack() / lanes,
+                      .total_bytes = static_cast<std::size_t>(lanes) * value_bytes});
+    }
+
+    void add_outputs(TuningProblem& problem) const override {
+        // Configurations group their sums differently.
+        problem.outputs.push_back(
+            {.array = dest_, .tolerance = {.relative = 1e-3, .absolute = 1e-4 * std::sqrt(length())}});
+        if (reading().reads_dest()) problem.in_place.push_back(dest_);
+    }
+
+    Array dest_;
+    bool exclusive_;
+};
+
+}  // namespace
+}  // namespace yoke::kernels
+
+namespace yoke {
+inline namespace v2 {
+
+void scan(const CommandQueue& queue, const Expression& src, const Array& dest, const Reduction& reduction,
+          const ScanOptions& options) {
+    using namespace kernels;
+    const Context context = queue.context();
+    const Checks checks{"scan", context};
+    const Expression values = checked_operand(checks, src);
+    const std::size_t axis = detail::checked_axis(options.axis, values.shape());
+    checks.writable("dest", dest);
+    checks.computable("dest", dest.dtype());
+    const DType total = Fold::result_type(reduction, dest.dtype());
+    checks.matches("dest", dest, total, values.shape());
+    const bool asked_for = Fold::result_type(reduction, values.dtype()) == total;
+    if (is_complex(values.dtype()) ? !is_complex(total) : !asked_for && !is_same_kind_cast(values.dtype(), total))
+        checks.fail(fmt::format("src is {}, whose totals do not fit dest's {}: cast it first", values.dtype().name(),
+                                total.name()));
+    const Fold fold = Fold::of(reduction);
+    if (is_complex(total) && fold.needs_elements()) checks.fail(total.name() + " has no minimum or maximum");
+
+    write_apart(queue, dest, {}, [&](const Array& totals) {
+        Reading reading{queue, detail::convert(values, total), totals, axis, fold};
+        BuiltinCall::run_tunable(queue,
+                                 std::make_shared<ScanCall>(context, std::move(reading), totals, options.exclusive));
+    });
+}
+
+}  // namespace v2
+}  // namespace yoke

@@ -1,0 +1,134 @@
+// Sorting long lines, a byte of their keys at a time.
+#include "base/rounding.hpp"
+#include "embedded/digits_kernel.hpp"
+#include "embedded/order_kernel.hpp"
+#include "embedded/radix_pass_kernel.hpp"
+#include "embedded/radix_starts_kernel.hpp"
+#include "sort/order_call.hpp"
+
+#include <yoke/scan.hpp>
+
+#include <algorithm>
+
+namespace yoke::kernels {
+namespace {
+
+constexpr std::int64_t digits = 256;
+
+class StartsCall final : public OrderCall {
+public:
+    /// `starts` is full of zeros.
+    StartsCall(const Context& context, Reading reading, bool descending, SortedRows rows, Buffer starts)
+        : OrderCall{context,
+                    "yoke.radix_starts",
+                    source<embedded::order_kernel, embedded::digits_kernel, embedded::radix_starts_kernel>(),
+                    std::move(reading),
+                    descending,
+                    std::move(rows)},
+          starts_{std::move(starts)} {}
+
+private:
+    [[nodiscard]] Config key() const override { return {{"pack", pack()}}; }
+    [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
+        return configs_for_sweep(largest_group, 512, 4);
+    }
+
+    void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
+        const Segments segments = segments_for_sweep(config, 1);
+        launch(queue, config, kernel, lines() * segments.count, flip(), segments.count, segments.span, starts_);
+    }
+
+    Buffer starts_;
+};
+
+class RadixCall final : public OrderCall {
+public:
+    RadixCall(const Context& context, Reading reading, bool descending, SortedRows rows)
+        : OrderCall{context,
+                    "yoke.radix_pass",
+                    source<embedded::order_kernel, embedded::digits_kernel, embedded::radix_pass_kernel>(),
+                    std::move(reading),
+                    descending,
+                    std::move(rows)} {}
+
+private:
+    [[nodiscard]] std::size_t widest() const { return std::max({key_bytes(), cargo_type().size, std::size_t{4}}); }
+
+    /// Large tiles would leave most of the device idle.
+    [[nodiscard]] bool is_small() const noexcept {
+        return lines() * length() <= std::int64_t{4096} * device().compute_units;
+    }
+
+    [[nodiscard]] Config key() const override {
+        return {{"bytes", widest()}, {"cargo", has_cargo()}, {"small", is_small()}};
+    }
+
+    [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
+        std::vector<Config> all;
+        const auto add = [&](std::int64_t group, std::int64_t items, int look) {
+            // Each sub-group's counts take 1 KiB, which they share with the tile.
+            const auto room = std::min<std::int64_t>(detail::to_int64(device().limits.local_memory) - 4096, 40960);
+            group = std::min({group, largest_group, 16 * sub_group_size()});
+            items = std::min(items, room / detail::to_int64(widest()) / group);
+            add_new(all,
+                    {{"GROUP", group}, {"PACKS", items}, {"LOOK", device().capabilities.forward_progress ? look : 0}});
+        };
+        if (on_cpu()) {
+            add(1, 4096, 1);
+            for (const int look : {4, 0}) add(16, 8, look);
+            return all;
+        }
+        add(256, held(is_small() ? 32 : has_cargo() ? 64 : 96, widest()), 8);
+        for (const int group : {256, 512}) {
+            for (const int bytes : {32, 64, 96, 128}) {
+                for (const int look : {0, 4, 8}) add(group, held(bytes, widest()), look);
+            }
+        }
+        return all;
+    }
+
+    void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
+        const std::int64_t tiles =
+            lines() * divide_up(length(), config.get<std::int64_t>("GROUP") * config.get<std::int64_t>("PACKS"));
+        const auto passes = static_cast<std::uint32_t>(key_bytes());
+        const DType link = reading().traversal().is_huge() ? dtype<std::uint64_t> : dtype<std::uint32_t>;
+        const bool looks_back = config.get<int>("LOOK") != 0;
+        const Array links{context(), link,
+                          looks_back ? Shape{passes, tiles + 1, digits} : Shape{lines(), tiles / lines() * digits}};
+        const Array starts{context(), dtype<std::uint64_t>, {looks_back ? lines() : 0, passes, digits}};
+        if (looks_back) {
+            starts.zero(queue);
+            links.zero(queue);
+            StartsCall{context(), reading(), descending(), rows(), starts.buffer()}.run(queue);
+        }
+
+        const auto count = static_cast<std::size_t>(lines() * length());
+        const auto temporary = [&](std::uint32_t first_used_in, std::size_t size) {
+            return Buffer{context(), first_used_in + 1 < passes ? count * size : 0};
+        };
+        const std::size_t cargo_bytes = has_cargo() ? cargo_type().size : 0;
+        const std::array codes{temporary(0, key_bytes()), temporary(1, key_bytes())};
+        const std::array cargo{temporary(0, cargo_bytes), temporary(1, cargo_bytes)};
+        for (std::uint32_t pass = 0; pass != passes; ++pass) {
+            const std::size_t out = pass % 2;
+            const auto launch_pass = [&](int counting) {
+                launch_into(rows(), queue, config, kernel, tiles, codes[1 - out], codes[out], cargo[1 - out],
+                            cargo[out], starts, links, pass, counting);
+            };
+            if (!looks_back) {
+                launch_pass(1);
+                scan(queue, links, links, Reduction::sum(), {.exclusive = true});
+            }
+            launch_pass(0);
+        }
+    }
+};
+
+}  // namespace
+
+std::shared_ptr<const BuiltinCall> radix_call(const Context& context, Reading reading, bool descending,
+                                              SortedRows rows) {
+    return std::make_shared<RadixCall>(context, std::move(reading), descending, std::move(rows));
+}
+
+}  // namespace yoke::kernels
