@@ -72,6 +72,39 @@ DEVICE_FN uint yoke_ptx_ballot(int predicate) {
 }
 #define YOKE_BALLOT yoke_ptx_ballot
 
+// The lanes whose low byte equals this one's. The hardware's own match is slow when many differ, and a compiler makes
+// twice as many instructions of these votes.
+#define YOKE_PTX_VOTE(n) \
+    "and.b32 v" #n ", %1, 1 << " #n "; setp.ne.u32 p, v" #n ", 0; vote.sync.ballot.b32 v" #n ", p, -1; @!p not.b32 v" #n ", v" #n ";"
+DEVICE_FN uint yoke_ptx_match_byte(uint value) {
+    uint lanes;
+    asm volatile("{ .reg .pred p; .reg .b32 v<8>;" YOKE_PTX_VOTE(0) YOKE_PTX_VOTE(1) YOKE_PTX_VOTE(2) YOKE_PTX_VOTE(3)
+                 YOKE_PTX_VOTE(4) YOKE_PTX_VOTE(5) YOKE_PTX_VOTE(6) YOKE_PTX_VOTE(7)
+                 "lop3.b32 v0, v0, v1, v2, 0x80; lop3.b32 v0, v0, v3, v4, 0x80; lop3.b32 v0, v0, v5, v6, 0x80; and.b32 %0, v0, v7; }"
+                 : "=r"(lanes)
+                 : "r"(value));
+    return lanes;
+}
+#if YOKE_PTX >= 50
+#define YOKE_MATCH_BYTE yoke_ptx_match_byte
+#endif
+
+// Both halves of a product. A compiler's own way moves words about in the unit that multiplies.
+DEVICE_FN ulong yoke_ptx_wide_product(ulong a, ulong b, ulong* high) {
+    ulong low;
+    asm("{ .reg .u32 a<2>, b<2>, m<2>, w<4>; .reg .u64 p; mov.b64 {a0, a1}, %2; mov.b64 {b0, b1}, %3;"
+        "mul.wide.u32 p, a0, b0; mov.b64 {w0, w1}, p; mul.wide.u32 p, a1, b1; mov.b64 {w2, w3}, p;"
+        "mul.wide.u32 p, a0, b1; mov.b64 {m0, m1}, p;"
+        "mad.lo.cc.u32 m0, a1, b0, m0; madc.hi.cc.u32 m1, a1, b0, m1; addc.u32 w3, w3, 0;"
+        "add.cc.u32 w1, w1, m0; addc.cc.u32 w2, w2, m1; addc.u32 w3, w3, 0; mov.b64 %0, {w0, w1}; mov.b64 %1, {w2, w3}; }"
+        : "=l"(low), "=l"(*high)
+        : "l"(a), "l"(b));
+    return low;
+}
+#define YOKE_WIDE_PRODUCT yoke_ptx_wide_product
+
+#define YOKE_PREFETCH(p) asm volatile("prefetch.global.L2 [%0];" : : "l"(p))
+
 #if YOKE_PTX >= 60
 DEVICE_FN void yoke_ptx_add_double(GLOBAL double* p, double value) {
     asm volatile("red.global.add.f64 [%0], %1;" : : "l"(p), "d"(value) : "memory");

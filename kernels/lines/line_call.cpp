@@ -24,8 +24,7 @@ LineCall::Segments LineCall::segments_for_sweep(const Config& config, std::int64
     return {divide_up(length(), span), span};
 }
 
-std::vector<Config> LineCall::configs_for_sweep(std::int64_t largest_group, std::int64_t usual_group,
-                                                std::int64_t usual_waves) const {
+std::vector<Config> LineCall::configs_for_sweep(std::int64_t largest_group, const Sweep& usual) const {
     std::vector<Config> all;
     const auto add = [&](std::int64_t group, std::int64_t elements, std::int64_t waves) {
         const std::int64_t packs = std::max<std::int64_t>(held(4 * elements, 4) / pack(), 1);
@@ -36,7 +35,7 @@ std::vector<Config> LineCall::configs_for_sweep(std::int64_t largest_group, std:
         add(64, 4, 4);
         return all;
     }
-    add(usual_group, 16, usual_waves);
+    add(usual.group, usual.elements, usual.waves);
     for (const int group : {256, 512}) {
         for (const int elements : {8, 16, 32}) {
             for (const int waves : {2, 4, 8, 32}) add(group, elements, waves);

@@ -34,9 +34,14 @@ protected:
     /// than `least_span`.
     [[nodiscard]] Segments segments_for_sweep(const Config& config, std::int64_t least_span) const;
 
+    struct Sweep {
+        std::int64_t group;
+        std::int64_t elements;  ///< That a work-item has in flight.
+        std::int64_t waves;
+    };
+
     /// The configurations of such a kernel: GROUP, PACKS and WAVES.
-    [[nodiscard]] std::vector<Config> configs_for_sweep(std::int64_t largest_group, std::int64_t usual_group,
-                                                        std::int64_t usual_waves) const;
+    [[nodiscard]] std::vector<Config> configs_for_sweep(std::int64_t largest_group, const Sweep& usual) const;
 
     /// `more` are the arguments after the kernel's PARAMETERS.
     template <typename... More>

@@ -159,7 +159,7 @@ private:
     }
 
     [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
-        return configs_for_sweep(std::min<std::int64_t>(largest_group, 256), 256, 4);
+        return configs_for_sweep(largest_group, is_segmented() ? Sweep{512, 16, 2} : Sweep{256, 8, 2});
     }
 
     [[nodiscard]] Defines defines() const override {

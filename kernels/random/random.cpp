@@ -58,10 +58,12 @@ private:
 
     [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
         std::vector<Config> all;
-        for (const std::int64_t group : {256, 128}) {
-            for (const int blocks :
-                 on_cpu() || detail::has_few_registers(device()) ? std::vector{1} : std::vector{2, 1})
-                add_new(all, {{"GROUP", std::min(group, largest_group)}, {"BLOCKS", blocks}});
+        // The numbers of a block take at most 32 bytes of local memory.
+        const std::int64_t most_blocks = on_cpu() || detail::has_few_registers(device()) ? 128 : 512;
+        for (const std::int64_t wanted : {128, 64}) {
+            const std::int64_t group = std::min(wanted, largest_group);
+            for (const std::int64_t blocks : {most_blocks, most_blocks / 2})
+                add_new(all, {{"GROUP", group}, {"BLOCKS", std::clamp<std::int64_t>(blocks / group, 1, 8)}});
         }
         return all;
     }

@@ -17,6 +17,11 @@ protected:
         return device().capabilities.forward_progress ? Chain::in_turn : Chain::twice;
     }
 
+    /// AHEAD, for rounds of so many elements. What is prefetched much earlier has left the cache again when it is read.
+    [[nodiscard]] std::int64_t ahead(std::int64_t round, DType type) const noexcept {
+        return std::int64_t{device().compute_units} * 32768 / (round * detail::to_int64(type.size));
+    }
+
     /// The work of one configuration, which has CHAIN and TEAM.
     struct Work {
         std::int64_t blocks;  ///< Of the lines that one work-group takes together.

@@ -36,9 +36,11 @@ private:
         std::vector<Config> all;
         const auto add = [&](std::int64_t group, std::int64_t bytes, Chain chain) {
             group = std::min(group, largest_group);
+            const std::int64_t packs = held(bytes, dest_.dtype().size);
             add_new(all, {{"GROUP", group},
                           {"TEAM", group},
-                          {"PACKS", held(bytes, dest_.dtype().size)},
+                          {"AHEAD", ahead(group * packs, dest_.dtype())},
+                          {"PACKS", packs},
                           {"CHAIN", static_cast<int>(is_short() ? Chain::none : chain)}});
         };
         if (on_cpu()) add(1, 128, Chain::none);

@@ -50,7 +50,11 @@ private:
                                                                 std::min<std::int64_t>(steps(), 16));
             const std::int64_t team = std::min(steps() / packs, group / std::min({width, teams(), group}));
             if (team * packs == steps() && steps() < 16384) chain = Chain::none;
-            add_new(all, {{"GROUP", group}, {"TEAM", team}, {"PACKS", packs}, {"CHAIN", static_cast<int>(chain)}});
+            add_new(all, {{"GROUP", group},
+                          {"TEAM", team},
+                          {"PACKS", packs},
+                          {"CHAIN", static_cast<int>(chain)},
+                          {"AHEAD", ahead(group * packs * pack(), dest_.dtype())}});
         };
         if (on_cpu()) {
             add(is_along() ? 1 : std::min<std::int64_t>(teams(), 256), 64, 256, Chain::none);

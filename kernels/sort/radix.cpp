@@ -30,7 +30,7 @@ public:
 private:
     [[nodiscard]] Config key() const override { return {{"pack", pack()}}; }
     [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
-        return configs_for_sweep(largest_group, 512, 4);
+        return configs_for_sweep(largest_group, {512, 16, 4});
     }
 
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
@@ -78,9 +78,9 @@ private:
             for (const int look : {4, 0}) add(16, 8, look);
             return all;
         }
-        add(256, held(is_small() ? 32 : has_cargo() ? 64 : 96, widest()), 8);
+        add(256, held(is_small() ? 16 : 112, widest()), is_small() ? 8 : 4);
         for (const int group : {256, 512}) {
-            for (const int bytes : {32, 64, 96, 128}) {
+            for (const int bytes : {32, 80, 112, 128}) {
                 for (const int look : {0, 4, 8}) add(group, held(bytes, widest()), look);
             }
         }
@@ -93,13 +93,13 @@ private:
         const auto passes = static_cast<std::uint32_t>(key_bytes());
         const DType link = reading().traversal().is_huge() ? dtype<std::uint64_t> : dtype<std::uint32_t>;
         const bool looks_back = config.get<int>("LOOK") != 0;
-        const Array links{context(), link,
-                          looks_back ? Shape{passes, tiles + 1, digits} : Shape{lines(), tiles / lines() * digits}};
-        const Array starts{context(), dtype<std::uint64_t>, {looks_back ? lines() : 0, passes, digits}};
+        const auto link_bytes =
+            static_cast<std::size_t>((looks_back ? passes * (tiles + 1) : tiles) * digits) * link.size;
+        const std::int64_t starts = looks_back ? lines() * passes * digits : 0;
+        const Buffer tables{context(), static_cast<std::size_t>(starts) * sizeof(std::uint64_t) + link_bytes};
         if (looks_back) {
-            starts.zero(queue);
-            links.zero(queue);
-            StartsCall{context(), reading(), descending(), rows(), starts.buffer()}.run(queue);
+            queue.zero(tables);
+            StartsCall{context(), reading(), descending(), rows(), tables}.run(queue);
         }
 
         const auto count = static_cast<std::size_t>(lines() * length());
@@ -113,11 +113,12 @@ private:
             const std::size_t out = pass % 2;
             const auto launch_pass = [&](int counting) {
                 launch_into(rows(), queue, config, kernel, tiles, codes[1 - out], codes[out], cargo[1 - out],
-                            cargo[out], starts, links, pass, counting);
+                            cargo[out], tables, pass, counting);
             };
             if (!looks_back) {
                 launch_pass(1);
-                scan(queue, links, links, Reduction::sum(), {.exclusive = true});
+                const Array counts{tables, link, {lines(), tiles / lines() * digits}};
+                scan(queue, counts, counts, Reduction::sum(), {.exclusive = true});
             }
             launch_pass(0);
         }

@@ -44,7 +44,7 @@ private:
         return std::max({power_of_two_above(2 * kept()), sub_group_size(), std::int64_t{32}});
     }
     [[nodiscard]] std::int64_t usual_group() const {
-        return std::min<std::int64_t>(power_of_two_above(divide_up(length(), 64)), on_cpu() ? 32 : 256);
+        return std::min<std::int64_t>(power_of_two_above(divide_up(length(), 64)), on_cpu() ? 32 : 512);
     }
 
     [[nodiscard]] Config key() const override {
@@ -55,7 +55,7 @@ private:
         if (2 * kept() > largest_group)
             throw Unsupported{"top_k: the driver allows too few work-items in a group for so large a k"};
         std::vector<Config> all;
-        for (const std::int64_t group : {usual_group(), 2 * usual_group()}) {
+        for (const std::int64_t group : {usual_group(), usual_group() / 2}) {
             for (const int bytes : on_cpu() ? std::vector{16} : std::vector{64, 128}) {
                 add_new(all, {{"GROUP", std::min(std::max(group, least_group()), largest_group)},
                               {"PACKS", std::max<std::int64_t>(held(bytes, key_bytes()) / pack(), 1)},

@@ -33,7 +33,7 @@ private:
     }
 
     [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
-        return configs_for_sweep(largest_group, 512, 8);
+        return configs_for_sweep(largest_group, {512, 32, 32});
     }
 
     [[nodiscard]] Defines defines() const override {

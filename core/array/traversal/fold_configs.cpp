@@ -46,8 +46,9 @@ FoldConfig fit_across(const FoldClass& sizes, const Aim& aim) {
     // Short runs have no steps to share out, so the work-group spreads over more of them.
     const std::int64_t team = std::min(aim.group / std::min({aim.reach, sizes.outputs, aim.group}),
                                        power_of_two_above(divide_up(sizes.steps, items)));
+    const std::int64_t most_columns = std::max<std::int64_t>(std::min(loads, most_items / 2) / items, 1);
     const std::int64_t columns =
-        sizes.outputs < 256 ? 1 : std::clamp<std::int64_t>(64 / sizes.state_bytes, 1, loads / items);
+        sizes.outputs < 256 ? 1 : std::clamp<std::int64_t>(64 / sizes.state_bytes, 1, most_columns);
     return {aim.group, team, items, sizes.layers > 1 ? sizes.layers : columns, aim.waves};
 }
 
@@ -75,7 +76,8 @@ std::vector<Aim> aims_along_staged(const FoldClass& sizes) {
 std::vector<Aim> aims_across(const FoldClass& sizes) {
     std::vector<Aim> aims{{has_heavy_state(sizes) ? 256 : 512, 128, sizes.loaded_bytes >= 16 ? 16 : 32, 1}};
     if (sizes.staged) aims = {{256, sizes.steps > 64 ? 128 : 64, 32, 1}};
-    if (sizes.segmented) aims = {{has_heavy_state(sizes) ? 128 : 512, 128, 32, 4}};
+    // Six work-groups for each compute unit are whole waves, whether the compiler fits two at a time or three.
+    if (sizes.segmented) aims = {has_heavy_state(sizes) ? Aim{128, 128, 32, 4} : Aim{512, 128, 32, 6}};
     // With few outputs, one team adds up all the segments while the device waits, so it is large and they are few.
     if (sizes.segmented && sizes.outputs < 256 && has_heavy_state(sizes)) aims = {{512, 128, 32, 1}};
     if (sizes.layers > 1) aims = {{128, 128, 128, 16}};

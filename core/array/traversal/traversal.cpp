@@ -15,6 +15,9 @@ constexpr std::int64_t line_bytes = 128;
 // Shorter rows must stay with the next ones in the first array, or their writes would cover parts of sectors.
 constexpr std::int64_t least_crossed_row = 16;
 
+// From here on, rows are never folded.
+constexpr std::int64_t least_long_row = least_packs_in_ragged_row * word_bytes;
+
 // A work-item holds a pack from each row of its stack in registers.
 constexpr std::int64_t max_depth = 4;
 constexpr std::int64_t loose_stack_bytes = 32;
@@ -54,7 +57,9 @@ Traversal::Traversal(std::span<const Strand> strands) {
         course.offset = layouts[i].offset;
         course.strides[0] = 1;
         std::ranges::reverse_copy(layouts[i].strides, course.strides.begin());
-        element_bytes_ = std::max(element_bytes_, course.element_bytes);
+        // An array that is the same along a long row takes one register for a whole pack.
+        if (course.strides[0] != 0 || extents_[0] < least_long_row)
+            element_bytes_ = std::max(element_bytes_, course.element_bytes);
         huge_ = huge_ || strands[i].huge;
     }
     fold_short_rows();

@@ -19,7 +19,7 @@ public:
     /// Whether positions could pass 32 bits.
     [[nodiscard]] bool is_huge() const noexcept { return huge_; }
 
-    /// Bytes in the largest element.
+    /// Bytes in the largest element that a pack has several of.
     [[nodiscard]] std::int64_t element_bytes() const noexcept { return element_bytes_; }
 
     /// Elements in a GPU's pack: 16 bytes of the largest, unless rows are short or the first array has gaps.

@@ -13,14 +13,13 @@ typedef struct {
     ulong words[4];
 } RandomBlock;
 
-// Both halves of a product, from four 32-bit ones. A compiler would work out `a * b` and `mul_hi` apart.
 DEVICE_FN ulong yoke_wide_product(ulong a, ulong b, ulong* high) {
-    const uint a0 = (uint)a, a1 = (uint)(a >> 32), b0 = (uint)b, b1 = (uint)(b >> 32);
-    const ulong lowest = (ulong)a0 * b0;
-    const ulong first = (ulong)a0 * b1 + (lowest >> 32);
-    const ulong second = (ulong)a1 * b0 + (uint)first;
-    *high = (ulong)a1 * b1 + (first >> 32) + (second >> 32);
-    return second << 32 | (uint)lowest;
+#ifdef YOKE_WIDE_PRODUCT
+    return YOKE_WIDE_PRODUCT(a, b, high);
+#else
+    *high = mul_hi(a, b);
+    return a * b;
+#endif
 }
 
 // The stream's words from `4 * index` on. As in NumPy, the key is the seed and the counter starts at 1.
@@ -28,9 +27,9 @@ DEVICE_FN RandomBlock random_block(ulong seed, ulong index) {
     ulong c0 = index + 1, c1 = 0, c2 = 0, c3 = 0;
     UNROLL
     for (ulong turn = 0; turn < 10; ++turn) {
-        ulong high0, high2;
+        ulong high0, high2 = 0;
         const ulong low0 = yoke_wide_product(c0, 0xD2E7470EE14C6C93ul, &high0);
-        const ulong low2 = yoke_wide_product(c2, 0xCA5A826395121157ul, &high2);
+        const ulong low2 = turn == 0 ? 0 : yoke_wide_product(c2, 0xCA5A826395121157ul, &high2);
         c0 = high2 ^ c1 ^ (seed + turn * 0x9E3779B97F4A7C15ul);
         c2 = high0 ^ c3 ^ (turn * 0xBB67AE8584CAA73Bul);
         c1 = low2;
