@@ -24,7 +24,8 @@ public:
     /// Integers of 32 or 64 bits, of any value. A word gives two of 32 bits, and a half left over waits for the next.
     void bits(const CommandQueue& queue, const Array& dest) const;
 
-    /// float32 or float64 from `low` up to `high`. They take as many bits as they have.
+    /// float32 or float64 from `low` up to `high`, which only rounding can reach, and never if it is 1 from 0. Each
+    /// takes as many bits as it has.
     void uniform(const CommandQueue& queue, const Array& dest, double low = 0, double high = 1) const;
 
     /// float32 or float64, in pairs from one word or two. These are not NumPy's, and their last digits vary by device.

@@ -46,6 +46,7 @@ public:
     [[nodiscard]] DType dtype_of(std::size_t value) const { return values_[value].expression.dtype(); }
     [[nodiscard]] std::size_t value_count() const noexcept { return values_.size(); }
     [[nodiscard]] bool reads_dest() const noexcept { return pass_.reads_dest(); }
+    [[nodiscard]] bool adds() const { return combination_ && combination_->fold == Fold::of(Reduction::sum()); }
 
     /// Whether the kernel may read some of this array's memory.
     [[nodiscard]] bool reads(const Array& array) const;

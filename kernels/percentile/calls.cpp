@@ -159,7 +159,9 @@ private:
     }
 
     [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
-        return configs_for_sweep(largest_group, is_segmented() ? Sweep{512, 16, 2} : Sweep{256, 8, 2});
+        // Each sub-group takes local memory too, of which the counts leave little.
+        return configs_for_sweep(std::min(largest_group, 64 * sub_group_size()),
+                                 is_segmented() ? Sweep{512, 16, 2} : Sweep{256, 8, 2});
     }
 
     [[nodiscard]] Defines defines() const override {

@@ -140,7 +140,9 @@ RandomStream::RandomStream(const Context& context, std::uint64_t seed) : seed_{s
 }
 
 void RandomStream::bits(const CommandQueue& queue, const Array& dest) const {
-    kernels::checks_for_draw("bits", queue, state_, dest).holds_indices("dest", dest, 0);
+    const kernels::Checks checks = kernels::checks_for_draw("bits", queue, state_, dest);
+    if (!kernels::is_integer(dest.dtype()) || dest.dtype().size < 4)
+        checks.fail("dest must hold integers of 32 or 64 bits, but is " + dest.dtype().name());
     kernels::draw(queue, state_, seed_, {"bits", dest.dtype().size == 4 ? 1U : 2U}, dest);
 }
 

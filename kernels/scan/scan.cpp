@@ -78,7 +78,10 @@ private:
     }
 
     [[nodiscard]] Defines defines() const override {
-        return {{"EXCLUSIVE", exclusive_},
+        // Adding 0 would turn a total of -0 into 0.
+        const bool keeps_sign = !exclusive_ && dest_.dtype().kind == DType::Kind::real && reading().adds();
+        return {{"NEUTRAL", keeps_sign ? "-0.0f" : "identity0()"},
+                {"EXCLUSIVE", exclusive_},
                 {"STORED(x)", stored_form(dest_.dtype())},
                 {"LOCKSTEP", on_cpu() && !is_along()}};
     }

@@ -59,8 +59,12 @@ private:
         return lines() * length() <= std::int64_t{4096} * device().compute_units;
     }
 
+    [[nodiscard]] std::int64_t length_class() const {
+        return power_of_two_above(std::min<std::int64_t>(length(), 16384));
+    }
+
     [[nodiscard]] Config key() const override {
-        return {{"bytes", widest()}, {"cargo", has_cargo()}, {"small", is_small()}};
+        return {{"bytes", widest()}, {"cargo", has_cargo()}, {"small", is_small()}, {"length", length_class()}};
     }
 
     [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
@@ -69,7 +73,7 @@ private:
             // Each sub-group's counts take 1 KiB, which they share with the tile.
             const auto room = std::min<std::int64_t>(detail::to_int64(device().limits.local_memory) - 4096, 40960);
             group = std::min({group, largest_group, 16 * sub_group_size()});
-            items = std::min(items, room / detail::to_int64(widest()) / group);
+            items = std::min({items, room / detail::to_int64(widest()) / group, divide_up(length_class(), group)});
             add_new(all,
                     {{"GROUP", group}, {"PACKS", items}, {"LOOK", device().capabilities.forward_progress ? look : 0}});
         };
@@ -92,11 +96,13 @@ private:
             lines() * divide_up(length(), config.get<std::int64_t>("GROUP") * config.get<std::int64_t>("PACKS"));
         const auto passes = static_cast<std::uint32_t>(key_bytes());
         const DType link = reading().traversal().is_huge() ? dtype<std::uint64_t> : dtype<std::uint32_t>;
-        const bool looks_back = config.get<int>("LOOK") != 0;
-        const auto link_bytes =
-            static_cast<std::size_t>((looks_back ? passes * (tiles + 1) : tiles) * digits) * link.size;
+        // A line that is one tile needs no tables.
+        const bool looks_back = tiles != lines() && config.get<int>("LOOK") != 0;
+        const bool counts_first = tiles != lines() && !looks_back;
         const std::int64_t starts = looks_back ? lines() * passes * digits : 0;
-        const Buffer tables{context(), static_cast<std::size_t>(starts) * sizeof(std::uint64_t) + link_bytes};
+        const std::int64_t links = (looks_back ? passes * (tiles + 1) : counts_first ? tiles : 0) * digits;
+        const Buffer tables{context(), static_cast<std::size_t>(starts) * sizeof(std::uint64_t) +
+                                           static_cast<std::size_t>(links) * link.size};
         if (looks_back) {
             queue.zero(tables);
             StartsCall{context(), reading(), descending(), rows(), tables}.run(queue);
@@ -115,7 +121,7 @@ private:
                 launch_into(rows(), queue, config, kernel, tiles, codes[1 - out], codes[out], cargo[1 - out],
                             cargo[out], tables, pass, counting);
             };
-            if (!looks_back) {
+            if (counts_first) {
                 launch_pass(1);
                 const Array counts{tables, link, {lines(), tiles / lines() * digits}};
                 scan(queue, counts, counts, Reduction::sum(), {.exclusive = true});

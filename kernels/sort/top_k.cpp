@@ -94,7 +94,7 @@ void top_by_threshold(const CommandQueue& queue, const Array& values, bool desce
     select_ranks(queue, values, only_axis(1), RankPair{.rank = kept - 1, .needed = kept, .from_top = descending},
                  found);
 
-    // With too few numbers it is NaN, and they all come before it.
+    // It is NaN in a line that has fewer than k other values, and those all come before it.
     const Array last = found.view(0, all, new_axis);
     const Expression beats = (descending ? values > last : values < last) || (isnan(last) && !isnan(values));
     const Expression ties = values == last || (isnan(last) && isnan(values));

@@ -143,8 +143,11 @@ void Pass::add_arguments() {
         if (!uses(step) || formula_[step].as<Content>() == nullptr) continue;
         for (Use& use : uses_[step]) use.number = arguments_.size() - first;
         arguments_.push_back(step);
-        if (const Array* const table = formula_.array_of(step))
+        if (const Array* const table = formula_.array_of(step)) {
             overlaps_dest_ = overlaps_dest_ || detail::may_overlap(*table, dest_);
+            // Places in a table have the traversal's type.
+            strands_.front().huge = strands_.front().huge || detail::has_huge_buffer(*table);
+        }
     }
 }
 

@@ -89,7 +89,8 @@ Expression even_edges(const DeviceInfo& device, DType type, double low, double h
     return where(index == bins, high, custom<double>("fma(a, b, 0.0) + c", cast<double>(index), step, low));
 }
 
-/// The scale and margin for even bins. Those for any others if arithmetic in the type cannot be trusted.
+/// The scale and margin for even bins. If arithmetic in the type cannot be trusted, the scale is 0 and the margin takes
+/// in every bin, which leaves it to a binary search.
 std::pair<double, double> estimate_for(DType type, double low, double high, std::int64_t bins) {
     const bool narrow = type == dtype<float>;
     const double epsilon = narrow ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();

@@ -90,8 +90,9 @@ void scatter_add(const CommandQueue& queue, const Array& dest, const Expression&
 
     // The first part's sums must not change what the second reads.
     const Array stored = eval(queue, scatter.checked_values(values, dest.dtype()));
-    scatter.run(dest.real(), stored.real(), Tally::Effect::adds);
-    scatter.run(dest.imag(), stored.imag(), Tally::Effect::adds);
+    const Scatter by_parts{"scatter_add", queue, dest, eval(queue, indices), axis};
+    by_parts.run(dest.real(), stored.real(), Tally::Effect::adds);
+    by_parts.run(dest.imag(), stored.imag(), Tally::Effect::adds);
 }
 
 }  // namespace v2

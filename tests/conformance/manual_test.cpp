@@ -61,6 +61,32 @@ DEVICE_TEST("the manual's reductions run", "[manual][saturated-bytes]") {
     CHECK(log.str().find("KERNEL") != std::string::npos);
 }
 
+DEVICE_TEST("the manual's primitives run", "[manual]") {
+    const DeviceArray<float> x{context, {3, 200}};
+    const DeviceArray<float> walks{context, x.shape()};
+    const DeviceArray<float> ranked{context, x.shape()};
+    const DeviceArray<int> order{context, x.shape()};
+    const auto outliers = poisoned<float>(600);
+    const auto count = poisoned<int>(1);
+    const auto bins = poisoned<int>(4);
+#include "snippets/primitives_1.inc"
+    CHECK(download(count)[0] > 10);
+    CHECK(download(count)[0] == download(bins)[0] + download(bins)[3]);
+    CHECK(std::ranges::count(download(ranked), 0.0F) == 200);
+
+    const std::uint64_t rank = 1;
+    const std::uint64_t count_each = 2;
+    const auto part = poisoned<float>(count_each);
+#include "snippets/primitives_2.inc"
+    CHECK(download(part)[1] == static_cast<float>(0x4b9d10cdU >> 8U) * 0x1p-24F);
+
+#include "snippets/primitives_3.inc"
+    CHECK(problem.outputs.size() == 1);
+    sorting.bind("data", x);
+    sorting.run();
+    CHECK(download(x) == download(walks));
+}
+
 DEVICE_TEST("the manual's transforms run", "[manual][fft]") {
     const int rows = 2;
     const int length = 8;

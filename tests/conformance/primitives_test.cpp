@@ -6,7 +6,7 @@ namespace {
 using yoke::Array;
 using yoke::DeviceArray;
 
-struct Pipeline : test::WithLines {
+struct Chained : test::WithLines {
     static constexpr int count = 40'000;
 
     DeviceArray<float> x{context, {count}};
@@ -33,7 +33,7 @@ struct Pipeline : test::WithLines {
 
 }  // namespace
 
-TEST_CASE_METHOD(Pipeline, "primitives can be recorded, and each replay draws new numbers", "[primitives][recording]") {
+TEST_CASE_METHOD(Chained, "primitives can be recorded, and each replay draws new numbers", "[primitives][recording]") {
     const yoke::RandomStream recorded{context, 3};
     const yoke::RandomStream plain{context, 3};
     const yoke::Recording recording{queue, [&] { run(recorded); }};
@@ -48,7 +48,7 @@ TEST_CASE_METHOD(Pipeline, "primitives can be recorded, and each replay draws ne
     CHECK(std::ranges::adjacent_find(middles) == middles.end());
 }
 
-TEST_CASE_METHOD(Pipeline, "a routine is an operation that can be tuned", "[primitives][tuning]") {
+TEST_CASE_METHOD(Chained, "a routine is an operation that can be tuned", "[primitives][tuning]") {
     yoke::Routine routine{queue, {{"data", yoke::dtype<int>, {count}}}, [](const yoke::Operation& slots) {
                               yoke::scan(slots.queue(), slots.array("data"), slots.array("data"),
                                          yoke::Reduction::sum());
@@ -63,7 +63,7 @@ TEST_CASE_METHOD(Pipeline, "a routine is an operation that can be tuned", "[prim
     CHECK_FAILS(InvalidArgument, "ran no scan", yoke::tuning_problem([&] { data.zero(queue); }));
 }
 
-TEST_CASE_METHOD(Pipeline, "primitives reach past 2^31 elements", "[primitives][gpu][large]") {
+TEST_CASE_METHOD(Chained, "primitives reach past 2^31 elements", "[primitives][gpu][large]") {
     constexpr std::int64_t huge = (std::int64_t{1} << 31) + 1027;
     const auto one = [&](const yoke::Expression& value) { return download(yoke::eval<std::int64_t>(queue, value))[0]; };
     const DeviceArray<std::uint8_t> bytes{context, {huge}};

@@ -103,6 +103,10 @@ TEST_CASE_METHOD(Scanning, "scan takes any reduction, and keeps its operands in 
     const auto peaks = upload<float>({1, 3, 2, NAN, 5});
     yoke::scan(queue, peaks.view(yoke::Slice{.step = -1}), peaks, Reduction::max(), {.exclusive = true});
     CHECK(test::same(test::lines_of(queue, peaks, 0)[0], {-INFINITY, 5, NAN, NAN, NAN}));
+
+    const auto zeros = upload<float>({-0.0F, -0.0F, 0, -0.0F, 1});
+    yoke::scan(queue, zeros, zeros, Reduction::sum());
+    CHECK(test::same(test::lines_of(queue, zeros, 0)[0], {-0.0L, -0.0L, 0, 0, 1}));
 }
 
 TEST_CASE_METHOD(Scanning, "scan adds up in the dtype of its destination", "[scan]") {

@@ -75,7 +75,7 @@ struct Sorting : test::WithLines {
 }  // namespace
 
 TEST_CASE_METHOD(Sorting, "sort and argsort are stable, with NaN last, for any length and data", "[sort]") {
-    for (const std::int64_t width : {0, 1, 7, 200, 20'011}) {
+    for (const std::int64_t width : {0, 1, 7, 200, 300, 20'011}) {
         for (const Data data : test::all_data) check_both("f32", 3, width, data);
     }
     check_both("f32", 0, 5, Data::random);
@@ -144,7 +144,7 @@ TEST_CASE_METHOD(Sorting, "top_k gives the start of a stable sort", "[top]") {
 
 TEST_CASE_METHOD(Sorting, "top_k copes with too few numbers, and with all its winners in one work-item", "[top]") {
     const Array mostly_nan =
-        yoke::eval(queue, where(filled("f32", 2, 5001, Data::random) > 0.999F, 1.0F, cast<float>(NAN)));
+        yoke::eval(queue, where(filled("f32", 2, 5001, Data::random) > 0.999F, 1.0F, yoke::cast<float>(NAN)));
     for (const std::int64_t k : {15, 700}) check_top(mostly_nan, k, false);
 
     // Every work-item's share but a few is small, so the first bound lets most of those few through.

@@ -90,7 +90,7 @@ TEST_CASE_METHOD(Indexing, "scatter_add adds every value, in any view and dtype"
     check_scatter_add(view_of("i64", {301, 5}), indices_for(301, {40}), 0);
     check_scatter_add(view_of("i16", {7, 3}, false), indices_for(7, {40}), 0);
     const auto z = upload<std::complex<float>>({{1, 1}, {2, 3}});
-    yoke::scatter_add(queue, z, upload<int>({1, 1}), z);
+    yoke::scatter_add(queue, z, where(real(z) < 3, 1, 0), z);
     CHECK(download(z) == std::vector<std::complex<float>>{{1, 1}, {5, 7}});
 }
 

@@ -46,7 +46,7 @@ TEST_CASE("yoke tune stores a winner for every built-in") {
     const test::Outcome outcome = yoke_command({"tune", "--builtin", "all", "--shape", "40x50", "--budget", "1"});
     CHECK(outcome.status == 0);
     const std::string stored = yoke_command({"db", "list"}).out;
-    for (const char* name : {"transpose", "reduction", "percentile5_", "elementwise"}) {
+    for (const char* name : {"transpose", "reduction", "ranks_by_", "elementwise"}) {
         CHECK_CONTAINS(stored, std::string{"yoke."} + name);
     }
 }

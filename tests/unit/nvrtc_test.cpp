@@ -37,6 +37,22 @@ TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the reductions and percentile5 in eve
     }
 }
 
+TEST_CASE_METHOD(FakeCuda, "NVRTC compiles scans, sorts, histograms and draws", "[nvrtc]") {
+    const yoke::DeviceArray<std::int64_t> count{context, {}};
+    for (const char* type : {"f16", "f64"}) {
+        const yoke::Array x{context, yoke::DType::parse(type), {2, 40000}};
+        const yoke::DeviceArray<int> indices{context, x.shape()};
+        const auto first = [](const yoke::Array& array) { return array.view(yoke::all, yoke::Slice{0, 9}); };
+        CHECK_NOTHROW(yoke::scan(queue, x, x, yoke::Reduction::max(), {.axis = x.dtype().size == 2 ? 0 : 1}));
+        CHECK_NOTHROW(yoke::compress(queue, x > 0, x, x.view(0), count));
+        CHECK_NOTHROW(yoke::sort_by_key(queue, x, indices, x, indices));
+        CHECK_NOTHROW(yoke::sort(queue, first(x), first(x)));
+        CHECK_NOTHROW(yoke::top_k(queue, x, first(x), first(indices)));
+        CHECK_NOTHROW(yoke::histogram(queue, x, first(x).view(0), {.high = 1, .weights = x}));
+    }
+    CHECK_NOTHROW(yoke::RandomStream{context, 1}.normal(queue, yoke::DeviceArray<double>{context, {9}}));
+}
+
 TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the strided copy in every form", "[nvrtc]") {
     const yoke::Slice stepped{.step = 2};
     for (const char* type : {"u8", "i16", "f32", "c64", "c128"}) {
