@@ -130,7 +130,12 @@ std::string compiler_identity(const Device& device) {
 
 backend::Build compile(const Context& context, const backend::Source& source) {
     Builder builder{context, source};
-    return build_adapting(context, builder);
+    backend::Build build = build_adapting(context, builder);
+    if (source.sub_groups && context.device().quirks().may_drop_sub_groups &&
+        build.binary.log.find("\" was not vectorized") != std::string::npos)
+        throw CompileError{"cannot compile " + source.name + " with sub-groups, as the driver could not vectorise it",
+                           build.binary.log};
+    return build;
 }
 
 }  // namespace yoke::opencl

@@ -22,7 +22,7 @@ Quirks quirks_of(const cl::Platform& platform, const cl::Device& device) {
                 .fragile_barriers = major_version >= 7,
                 .recomputes_wrongly = major_version >= 7};
     }
-    if (name == "Intel(R) OpenCL") return {.crashes_on_min_max = true};
+    if (name == "Intel(R) OpenCL") return {.crashes_on_min_max = true, .may_drop_sub_groups = true};
     if (name == "rusticl") {
         const bool is_software = query<std::string>(device, CL_DEVICE_NAME).starts_with("llvmpipe");
         return {

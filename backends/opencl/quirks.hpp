@@ -39,6 +39,8 @@ struct Quirks {
 
     /// Its compiler for AVX-512 crashes on a sorting network of its own 32-bit min and max.
     bool crashes_on_min_max = false;
+    /// A kernel that it cannot vectorise gets sub-groups of 1, whatever size it requires. Only the log says so.
+    bool may_drop_sub_groups = false;
 
     // Mesa's rusticl.
 

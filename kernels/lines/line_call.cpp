@@ -37,8 +37,8 @@ std::vector<Config> LineCall::configs_for_sweep(std::int64_t largest_group, cons
     }
     add(usual.group, usual.elements, usual.waves);
     for (const int group : {256, 512}) {
-        for (const int elements : {8, 16, 32}) {
-            for (const int waves : {2, 4, 8, 32}) add(group, elements, waves);
+        for (const int elements : {8, 32}) {
+            for (const int waves : {2, 16}) add(group, elements, waves);
         }
     }
     return all;

@@ -2,6 +2,8 @@
 #include "conformance/compiling.hpp"
 #include "selftest/parts.hpp"
 
+#include <numeric>
+
 namespace {
 
 namespace selftest = yoke::tool::selftest;
@@ -85,4 +87,34 @@ TEST_CASE_METHOD(Compiling, "compile_file looks for headers beside the file, and
     CHECK_FAILS(CompileError, place("mine", 3), context.compile_file(file, {.name = "mine"}));
     CHECK_FAILS(Error, "absent.kernel: No such file", context.compile_file(folder / "absent.kernel"));
     CHECK_FAILS(Error, "not a regular file", context.compile_file(folder.path()));
+}
+
+DEVICE_TEST("a kernel gets the sub-groups that it asks for, or does not compile", "[dialect]") {
+    // Some compilers give up on a loop with two ways in.
+    const auto compile = [&] {
+        return context
+            .compile(R"(
+            KERNEL void swap(GLOBAL uint* x, int rounds) {
+                uint value = x[get_global_id(0)];
+                if (value % 2 != 0) goto odd;
+                while (--rounds > 0) {
+                    value += x[64 + rounds];
+                odd:
+                    value ^= x[64 + rounds];
+                }
+                x[get_global_id(0)] = sub_group_shuffle_xor(value, SUB_GROUP_SIZE - 1);
+            })",
+                     {.sub_groups = true})
+            .kernel("swap");
+    };
+    if (const std::string refusal = test::message_of<yoke::CompileError>(compile); refusal.starts_with("cannot")) {
+        CHECK_CONTAINS(refusal, "could not vectorise it");
+        return;
+    }
+    std::vector<std::uint32_t> values(70);
+    std::iota(values.begin(), values.begin() + 64, 0);
+    const auto x = upload(values);
+    const yoke::Kernel kernel = compile();
+    queue.launch(kernel, {{64}, {group_for(kernel)}}, x, 5);
+    CHECK(std::cmp_equal(download(x)[0], info.capabilities.sub_group_size - 1));
 }
