@@ -41,38 +41,51 @@ private:
                 {"bytes", dest_.dtype().size}};
     }
 
+    /// What a configuration aims for, before it is fitted to the lines.
+    struct Aim {
+        std::int64_t group;
+        std::int64_t bytes;  ///< That a work-item holds.
+        std::int64_t width;  ///< The fewest teams to have side by side.
+        Chain chain;
+    };
+
+    [[nodiscard]] std::vector<Aim> aims_for_cpu() const {
+        const std::int64_t width = is_along() ? 1 : 4;
+        return {{is_along() ? 1 : std::min<std::int64_t>(teams(), 256), 64, 256, Chain::none},
+                {64, 32, width, usual_chain()},
+                {64, 32, width, Chain::twice}};
+    }
+
+    [[nodiscard]] std::vector<Aim> aims_for_gpu() const {
+        // Side by side, teams read whole cache lines.
+        const std::int64_t width =
+            is_along() ? 1 : std::max<std::int64_t>(128 / (pack() * detail::to_int64(dest_.dtype().size)), 8);
+        const Chain unless_busy =
+            teams() / width >= 2 * std::int64_t{device().compute_units} ? Chain::none : usual_chain();
+        std::vector<Aim> aims{{256, is_along() && steps() <= 1024 ? 64 : 128, width, unless_busy}};
+        const std::int64_t wide = is_along() ? 1 : 4 * width;
+        for (const Chain chain : {usual_chain(), Chain::twice, unless_busy}) {
+            for (const int group : {128, 256, 512}) {
+                for (const int bytes : {64, 128})
+                    aims.insert(aims.end(), {{group, bytes, width, chain}, {group, bytes, wide, chain}});
+            }
+        }
+        return aims;
+    }
+
     [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
         std::vector<Config> all;
-        // `width` is the fewest teams to have side by side.
-        const auto add = [&](std::int64_t group, std::int64_t bytes, std::int64_t width, Chain chain) {
-            group = std::min(group, largest_group);
-            const std::int64_t packs = std::clamp<std::int64_t>(held(bytes, dest_.dtype().size) / pack(), 1,
+        for (const Aim& aim : on_cpu() ? aims_for_cpu() : aims_for_gpu()) {
+            const std::int64_t group = std::min(aim.group, largest_group);
+            const std::int64_t packs = std::clamp<std::int64_t>(held(aim.bytes, dest_.dtype().size) / pack(), 1,
                                                                 std::min<std::int64_t>(steps(), 16));
-            const std::int64_t team = std::min(steps() / packs, group / std::min({width, teams(), group}));
-            if (team * packs == steps() && steps() < 16384) chain = Chain::none;
+            const std::int64_t team = std::min(steps() / packs, group / std::min({aim.width, teams(), group}));
+            const Chain chain = team * packs == steps() ? Chain::none : aim.chain;
             add_new(all, {{"GROUP", group},
                           {"TEAM", team},
                           {"PACKS", packs},
                           {"CHAIN", static_cast<int>(chain)},
                           {"AHEAD", ahead(group * packs * pack(), dest_.dtype())}});
-        };
-        if (on_cpu()) {
-            add(is_along() ? 1 : std::min<std::int64_t>(teams(), 256), 64, 256, Chain::none);
-            for (const Chain chain : {usual_chain(), Chain::twice}) add(64, 32, is_along() ? 1 : 4, chain);
-            return all;
-        }
-        const std::int64_t width =
-            is_along() ? 1 : std::max<std::int64_t>(128 / (pack() * detail::to_int64(dest_.dtype().size)), 8);
-        const bool busy = teams() / width >= 2 * device().compute_units;
-        add(256, is_along() && steps() <= 1024 ? 64 : 128, width, busy ? Chain::none : usual_chain());
-        for (const Chain chain : {usual_chain(), Chain::twice, Chain::none}) {
-            for (const int group : {128, 256, 512}) {
-                for (const int bytes : {64, 128}) {
-                    for (const int wider : {1, 4})
-                        add(group, bytes, is_along() ? 1 : wider * width,
-                            busy || chain != Chain::none ? chain : usual_chain());
-                }
-            }
         }
         return all;
     }
