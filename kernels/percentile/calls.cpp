@@ -146,7 +146,7 @@ public:
 private:
     // As in the kernel.
     static constexpr std::size_t bin_bits = 11;
-    static constexpr std::size_t words_before_totals = 32;
+    static constexpr std::size_t words_before_totals = 192;
     static constexpr std::size_t words_for_segment = 16;
 
     /// On a device whose loops are cut short, it also keeps each launch to one pass.
