@@ -6,6 +6,11 @@
 
 namespace yoke::kernels {
 
+/// A driver that has only the 32 KiB that OpenCL requires may count a kernel's twice.
+inline bool has_little_local_memory(const DeviceInfo& device) noexcept {
+    return device.limits.local_memory < 49152;
+}
+
 class LineCall : public BuiltinCall {
 protected:
     /// `name` is the store's, and is "yoke." and then the kernel's. `text` is the kernel's source, and is static.

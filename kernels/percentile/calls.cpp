@@ -145,9 +145,10 @@ public:
 
 private:
     // As in the kernel.
-    static constexpr std::size_t bin_bits = 11;
-    static constexpr std::size_t words_before_totals = 192;
+    static constexpr std::size_t words_before_totals = 256;
     static constexpr std::size_t words_for_segment = 16;
+
+    [[nodiscard]] std::size_t bin_bits() const noexcept { return has_little_local_memory(device()) ? 10 : 11; }
 
     /// On a device whose loops are cut short, it also keeps each launch to one pass.
     [[nodiscard]] bool is_segmented() const noexcept {
@@ -166,7 +167,7 @@ private:
 
     [[nodiscard]] Defines defines() const override {
         Defines all = RanksCall::defines();
-        all.emplace("SEGMENTED", is_segmented());
+        all.insert({{"SEGMENTED", is_segmented()}, {"BIN_BITS", bin_bits()}});
         return all;
     }
 
@@ -176,13 +177,13 @@ private:
         const auto room = static_cast<std::uint32_t>(segments.span / 16);
         const Buffer lists{context(), groups * room * key_bytes()};
         const std::size_t words =
-            static_cast<std::size_t>(lines()) * (words_before_totals + (rank_count() << bin_bits)) +
+            static_cast<std::size_t>(lines()) * (words_before_totals + (rank_count() << bin_bits())) +
             groups * words_for_segment;
         const Buffer states{context(), is_segmented() ? words * sizeof(std::uint32_t) : 0};
         if (is_segmented()) queue.zero(states);
 
         // Launches that come after the ranks are found do nothing.
-        const std::size_t launches = is_segmented() ? 1 + divide_up(8 * type().size, bin_bits) : 1;
+        const std::size_t launches = is_segmented() ? 1 + divide_up(8 * type().size, bin_bits()) : 1;
         for (std::uint32_t phase = 0; phase != launches; ++phase)
             launch_ranks(queue, config, kernel, lines() * segments.count, segments.count, segments.span, phase, states,
                          lists, room);

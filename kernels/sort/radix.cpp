@@ -71,8 +71,9 @@ private:
         std::vector<Config> all;
         const auto add = [&](std::int64_t group, std::int64_t items, int look) {
             // Each sub-group's counts take 1 KiB, which they share with the tile.
-            const auto room = std::min<std::int64_t>(detail::to_int64(device().limits.local_memory) - 4096, 40960);
-            group = std::min({group, largest_group, 16 * sub_group_size()});
+            const std::int64_t room = has_little_local_memory(device()) ? 12288 : 40960;
+            group = std::min(
+                {group, largest_group, power_of_two_below(std::min<std::int64_t>(room / 1024, 16)) * sub_group_size()});
             items = std::min({items, room / detail::to_int64(widest()) / group, divide_up(length_class(), group)});
             add_new(all,
                     {{"GROUP", group}, {"PACKS", items}, {"LOOK", device().capabilities.forward_progress ? look : 0}});

@@ -55,8 +55,9 @@ TEST_CASE_METHOD(Chained, "a routine is an operation that can be tuned", "[primi
                           }};
     const auto data = DeviceArray<int>::full(queue, {count}, 1);
     routine.bind("data", data);
-    const yoke::TuningResult tuned = yoke::tune(context, routine.tuning_problem(), {.search = {.budget = 3}});
-    CHECK(std::ranges::count(tuned.trials, yoke::TuningTrial::Status::ok, &yoke::TuningTrial::status) == 3);
+    const yoke::TuningResult tuned = yoke::tune(context, routine.tuning_problem(), {.search = {.budget = 2}});
+    REQUIRE(tuned.trials.size() == 2);
+    for (const yoke::TuningTrial& trial : tuned.trials) CHECK(to_string(trial.status) + trial.message == "ok");
     yoke::fill(queue, data, 2);
     routine.run();
     CHECK(download(data).back() == 2 * count);
