@@ -5,6 +5,7 @@
 #
 # intel       the conformance suite on Intel's runtime for CPUs
 # intel-gpu   the same, with that runtime posing as a GPU
+# intel-setup only installs that runtime, so that both can then run at once
 # offline     the self-test with sub-groups of 8 to 64, and its kernels compiled for the AMD and Intel GPUs that have
 #             those sizes. None may spill registers
 # small       the built-ins with sub-groups of 4, by Intel's functions and by Khronos's, and with a low limit on each kernel
@@ -52,9 +53,12 @@ posing() {
     env "LD_PRELOAD=$build_dir/doubles/posing-opencl.so" "$@"
 }
 
+check_intel-setup() { use_intel; }
+
+# CI has time for the `[thorough]` cases on this driver only once, and so runs them as it poses as a GPU.
 check_intel() {
     use_intel
-    "$conformance"
+    if [[ ${CI:-} == true ]]; then "$conformance" '~[thorough]'; else "$conformance"; fi
 }
 
 # A CPU takes too long over the cases that need a real GPU, and cannot fail as one does. Its compiler takes minutes

@@ -74,13 +74,15 @@ DEVICE_FN uint yoke_ptx_ballot(int predicate) {
 
 // The lanes whose low byte equals this one's. The hardware's own match is slow when many differ, and a compiler makes
 // twice as many instructions of these votes.
-#define YOKE_PTX_VOTE(n) \
-    "and.b32 v" #n ", %1, 1 << " #n "; setp.ne.u32 p, v" #n ", 0; vote.sync.ballot.b32 v" #n ", p, -1; @!p not.b32 v" #n ", v" #n ";"
+#define YOKE_PTX_VOTE(n)                                           \
+    "and.b32 v" #n ", %1, 1 << " #n "; setp.ne.u32 p, v" #n ", 0;" \
+    "vote.sync.ballot.b32 v" #n ", p, -1; @!p not.b32 v" #n ", v" #n ";"
 DEVICE_FN uint yoke_ptx_match_byte(uint value) {
     uint lanes;
     asm volatile("{ .reg .pred p; .reg .b32 v<8>;" YOKE_PTX_VOTE(0) YOKE_PTX_VOTE(1) YOKE_PTX_VOTE(2) YOKE_PTX_VOTE(3)
                  YOKE_PTX_VOTE(4) YOKE_PTX_VOTE(5) YOKE_PTX_VOTE(6) YOKE_PTX_VOTE(7)
-                 "lop3.b32 v0, v0, v1, v2, 0x80; lop3.b32 v0, v0, v3, v4, 0x80; lop3.b32 v0, v0, v5, v6, 0x80; and.b32 %0, v0, v7; }"
+                 "lop3.b32 v0, v0, v1, v2, 0x80; lop3.b32 v0, v0, v3, v4, 0x80;"
+                 "lop3.b32 v0, v0, v5, v6, 0x80; and.b32 %0, v0, v7; }"
                  : "=r"(lanes)
                  : "r"(value));
     return lanes;
@@ -96,7 +98,8 @@ DEVICE_FN ulong yoke_ptx_wide_product(ulong a, ulong b, ulong* high) {
         "mul.wide.u32 p, a0, b0; mov.b64 {w0, w1}, p; mul.wide.u32 p, a1, b1; mov.b64 {w2, w3}, p;"
         "mul.wide.u32 p, a0, b1; mov.b64 {m0, m1}, p;"
         "mad.lo.cc.u32 m0, a1, b0, m0; madc.hi.cc.u32 m1, a1, b0, m1; addc.u32 w3, w3, 0;"
-        "add.cc.u32 w1, w1, m0; addc.cc.u32 w2, w2, m1; addc.u32 w3, w3, 0; mov.b64 %0, {w0, w1}; mov.b64 %1, {w2, w3}; }"
+        "add.cc.u32 w1, w1, m0; addc.cc.u32 w2, w2, m1; addc.u32 w3, w3, 0;"
+        "mov.b64 %0, {w0, w1}; mov.b64 %1, {w2, w3}; }"
         : "=l"(low), "=l"(*high)
         : "l"(a), "l"(b));
     return low;

@@ -61,7 +61,7 @@ TEST_CASE_METHOD(Counting, "even bins follow NumPy's rule at every edge", "[hist
     CHECK(download(dest) == std::vector{1, 1, 0, 1, 0, 0, 1, 1, 0, 0, 0, 1, 1, 1, 0, 0, 1, 1, 0, 1});
 }
 
-TEST_CASE_METHOD(Counting, "histogram takes edges, weights, views and an axis", "[histogram]") {
+TEST_CASE_METHOD(Counting, "histogram takes edges, weights, views and an axis", "[histogram][thorough]") {
     const test::HostedView src = view_of("f32", {4, 3001}, false);
     const Array weights = dense("i16", 4, 3001).array;
     const Array edges = upload<float>({-INFINITY, -0.5, -0.5, 0, 0.1F, 3});
@@ -92,7 +92,7 @@ TEST_CASE_METHOD(Counting, "bincount leaves out what has no bin", "[histogram][s
     CHECK(flat(dest) == counted(flat(src), edges));
 }
 
-TEST_CASE_METHOD(Counting, "weights add up in float64, and in every configuration", "[histogram][float64]") {
+TEST_CASE_METHOD(Counting, "weights add up in float64, and in every configuration", "[histogram][float64][thorough]") {
     const Array src = dense("u8", 1, 50'021).array;
     Line edges;
     for (int bin = 0; bin <= 256; ++bin) edges.push_back(bin);

@@ -33,7 +33,8 @@ struct Chained : test::WithLines {
 
 }  // namespace
 
-TEST_CASE_METHOD(Chained, "primitives can be recorded, and each replay draws new numbers", "[primitives][recording]") {
+TEST_CASE_METHOD(Chained, "primitives can be recorded, and each replay draws new numbers",
+                 "[primitives][recording][thorough]") {
     const yoke::RandomStream recorded{context, 3};
     const yoke::RandomStream plain{context, 3};
     const yoke::Recording recording{queue, [&] { run(recorded); }};

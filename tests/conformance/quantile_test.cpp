@@ -60,7 +60,7 @@ TEST_CASE_METHOD(Selecting, "a long line's ranks are found among ties, outliers 
     }
 }
 
-TEST_CASE_METHOD(Selecting, "quantiles take any axes of any view, and NumPy's types", "[quantile][float64]") {
+TEST_CASE_METHOD(Selecting, "quantiles take any axes of any view, and NumPy's types", "[quantile][float64][thorough]") {
     const test::HostedView src = view_of("f16", {5, 301, 3}, false);
     fill_with(src.array, Data::random);
     check(src.array, 0.3, 1);

@@ -130,7 +130,7 @@ TEST_CASE_METHOD(Drawing, "neither the view nor the configuration changes the nu
                             [&] { CHECK(download(dest) == std::vector(expected.begin(), expected.end() - 1)); });
 }
 
-TEST_CASE_METHOD(Drawing, "normal numbers and integers have their distributions", "[random][float64]") {
+TEST_CASE_METHOD(Drawing, "normal numbers and integers have their distributions", "[random][float64][thorough]") {
     const Stream stream{context, 1};
     const auto bell = [](double x) { return std::erfc((3 - x) / 2 / std::sqrt(2.0)) / 2; };
     const std::vector<float> normal = drawn<float>(stream, &Stream::normal, 200'001, 3, 2);

@@ -56,7 +56,7 @@ struct Scanning : test::WithLines {
 
 }  // namespace
 
-TEST_CASE_METHOD(Scanning, "scan sums along any axis of any view", "[scan]") {
+TEST_CASE_METHOD(Scanning, "scan sums along any axis of any view", "[scan][thorough]") {
     check_random_shapes(8);
 }
 
@@ -109,7 +109,7 @@ TEST_CASE_METHOD(Scanning, "scan takes any reduction, and keeps its operands in 
     CHECK(test::same(test::lines_of(queue, zeros, 0)[0], {-0.0L, -0.0L, 0, 0, 1}));
 }
 
-TEST_CASE_METHOD(Scanning, "scan adds up in the dtype of its destination", "[scan]") {
+TEST_CASE_METHOD(Scanning, "scan adds up in the dtype of its destination", "[scan][thorough]") {
     const auto x = upload<std::int8_t>({100, 100, -7, 100});
     const auto wide = poisoned<std::int64_t>(4);
     yoke::scan(queue, x > mean(cast<float>(x)), wide, Reduction::sum());
@@ -145,7 +145,8 @@ TEST_CASE_METHOD(Scanning, "compress is right however work-groups pass on their 
                             [&] { CHECK(download(dest.view(yoke::Slice{.stop = download(count)[0]})) == values); });
 }
 
-TEST_CASE_METHOD(Scanning, "compress works in place and on slices, and nonzero gives places or indices", "[compress]") {
+TEST_CASE_METHOD(Scanning, "compress works in place and on slices, and nonzero gives places or indices",
+                 "[compress][thorough]") {
     const auto x = upload<int>({0, 5, 0, 7, 0, 9});
     const auto count = poisoned<int>(1);
     const auto places = poisoned<int>(4);

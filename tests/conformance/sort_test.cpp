@@ -81,7 +81,7 @@ TEST_CASE_METHOD(Sorting, "sort and argsort are stable, with NaN last, for any l
     check_both("f32", 0, 5, Data::random);
 }
 
-TEST_CASE_METHOD(Sorting, "sort orders each kind of dtype", "[sort][float64]") {
+TEST_CASE_METHOD(Sorting, "sort orders each kind of dtype", "[sort][float64][thorough]") {
     for (const char* type : {"i8", "f16", "f64"}) {
         for (const bool descending : {false, true})
             check_sort(filled(type, 2, 9001, Data::awkward), dense(type, 2, 9001), {.descending = descending});
@@ -97,7 +97,7 @@ TEST_CASE_METHOD(Sorting, "sorts are right in every dtype, by every method", "[s
         check_both("f32", 2, width, Data::awkward);
 }
 
-TEST_CASE_METHOD(Sorting, "sorts work along any axis of any view, and in place", "[sort]") {
+TEST_CASE_METHOD(Sorting, "sorts work along any axis of any view, and in place", "[sort][thorough]") {
     for (const std::int64_t length : {6, 9001}) {
         const test::Extents shape{3, length, 2};
         const test::HostedView src = view_of("i16", shape, false);
@@ -111,7 +111,7 @@ TEST_CASE_METHOD(Sorting, "sorts work along any axis of any view, and in place",
     }
 }
 
-TEST_CASE_METHOD(Sorting, "sort_by_key moves values with the keys of an expression", "[sort]") {
+TEST_CASE_METHOD(Sorting, "sort_by_key moves values with the keys of an expression", "[sort][thorough]") {
     for (const std::int64_t width : {7, 9001}) {
         const Array x = filled("f32", 2, width, Data::random);
         const Array values = filled(width == 7 ? "c64" : "f16", 2, width, Data::random);
@@ -132,7 +132,7 @@ TEST_CASE_METHOD(Sorting, "sorts are right however tiles learn their places", "[
                             [&] { CHECK(follows(src, std::nullopt, indices, {})); });
 }
 
-TEST_CASE_METHOD(Sorting, "top_k gives the start of a stable sort", "[top]") {
+TEST_CASE_METHOD(Sorting, "top_k gives the start of a stable sort", "[top][thorough]") {
     for (const Data data : test::all_data) {
         for (const std::int64_t width : {7, 1001, 40'009})
             check_top(filled("f32", 2, width, data), 5, random.one_in(2));

@@ -60,7 +60,7 @@ struct Indexing : test::WithLines {
 
 }  // namespace
 
-TEST_CASE_METHOD(Indexing, "take and take_along_axis read any axis of any view", "[take]") {
+TEST_CASE_METHOD(Indexing, "take and take_along_axis read any axis of any view", "[take][thorough]") {
     for (const std::int64_t axis : {0, 1, 2}) {
         const Array src = view_of("i16", {5, 7, 133}, axis == 0).array;
         std::vector<std::int64_t> shape{5, 7, 133};
@@ -70,7 +70,7 @@ TEST_CASE_METHOD(Indexing, "take and take_along_axis read any axis of any view",
     }
 }
 
-TEST_CASE_METHOD(Indexing, "take fuses with what it takes from and with what follows", "[take]") {
+TEST_CASE_METHOD(Indexing, "take fuses with what it takes from and with what follows", "[take][thorough]") {
     const auto x = upload<float>({1, 2, 3, 4, 5, 6}).reshape({2, 3});
     const auto indices = upload<std::int8_t>({2, -3, 1, 1}).reshape({2, 2});
     const auto result = [&](const yoke::Expression& value) { return download(yoke::eval<float>(queue, value)); };
@@ -85,7 +85,7 @@ TEST_CASE_METHOD(Indexing, "take fuses with what it takes from and with what fol
     CHECK(download(x) == std::vector<float>{3, 1, 2, 6, 4, 5});
 }
 
-TEST_CASE_METHOD(Indexing, "scatter_add adds every value, in any view and dtype", "[scatter]") {
+TEST_CASE_METHOD(Indexing, "scatter_add adds every value, in any view and dtype", "[scatter][thorough]") {
     check_scatter_add(view_of("f32", {3, 40}, false), indices_for(40, {3, 1001}), 1);
     check_scatter_add(view_of("i64", {301, 5}), indices_for(301, {40}), 0);
     check_scatter_add(view_of("i16", {7, 3}, false), indices_for(7, {40}), 0);

@@ -4,8 +4,8 @@
 //
 //     void name(T values[items], uint team, LOCAL T* scratch)
 //
-// which every work-item of the group calls. Member `m` is left with the values of rank `m * items` onwards. `items` is a
-// power of two up to 64. `precedes(a, b)` is a strict weak order, and ties come out in no set order. `scratch` has
+// which every work-item of the group calls. Member `m` is left with the values of rank `m * items` onwards. `items` is
+// a power of two up to 64. `precedes(a, b)` is a strict weak order, and ties come out in no set order. `scratch` has
 // SORT_SCRATCH(group size, items) elements, and is free again on return. A team within a sub-group may pass 0.
 #ifndef YOKE_SORT_H
 #define YOKE_SORT_H
