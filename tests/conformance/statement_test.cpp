@@ -194,6 +194,19 @@ TEST_CASE_METHOD(Stating, "the parts of complex numbers, and windows, are views 
     CHECK_FAILS(InvalidArgument, "repeat or interleave", windows.zero(queue));
 }
 
+TEST_CASE_METHOD(Stating, "long rows of bytes can meet a column of wider elements, transposed or not", "[statements]") {
+    constexpr int side = 256;
+    const auto bytes = upload(random.values<std::uint8_t>(side * side)).reshape({side, side});
+    const std::vector<float> signs = random.values<float>(side);
+    for (const auto& view : {bytes, bytes.permute({1, 0})}) {
+        std::vector<std::uint8_t> expected = download(view);
+        for (std::size_t i = 0; i != expected.size(); ++i) expected[i] = signs[i / side] > 0 ? expected[i] : 0;
+        const auto dest = poisoned<std::uint8_t>(expected.size()).reshape({side, side});
+        yoke::on(queue, dest) = where(upload(signs).reshape({side, 1}) > 0, view, 0);
+        CHECK(download(dest) == expected);
+    }
+}
+
 TEST_CASE_METHOD(Stating, "sliding windows can be copied, transposed and transformed", "[statements][fft]") {
     const yoke::DeviceArray<std::complex<float>> signal{context, {3000}};
     test::randomise(*this, signal);

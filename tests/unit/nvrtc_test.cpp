@@ -53,6 +53,16 @@ TEST_CASE_METHOD(FakeCuda, "NVRTC compiles scans, sorts, histograms and draws", 
     CHECK_NOTHROW(yoke::RandomStream{context, 1}.normal(queue, yoke::DeviceArray<double>{context, {9}}));
 }
 
+TEST_CASE_METHOD(FakeCuda, "a tile of transposed bytes fits in local memory beside a column of wider elements",
+                 "[nvrtc]") {
+    const yoke::DeviceArray<std::uint8_t> bytes{context, {256, 256}};
+    const yoke::DeviceArray<std::uint8_t> dest{context, bytes.shape()};
+    for (const char* type : {"i16", "f32", "f64"}) {
+        const yoke::Array column{context, yoke::DType::parse(type), {256, 1}};
+        CHECK_NOTHROW(yoke::on(queue, dest) = where(column > 0, bytes.permute({1, 0}), 0));
+    }
+}
+
 TEST_CASE_METHOD(FakeCuda, "NVRTC compiles the strided copy in every form", "[nvrtc]") {
     const yoke::Slice stepped{.step = 2};
     for (const char* type : {"u8", "i16", "f32", "c64", "c128"}) {

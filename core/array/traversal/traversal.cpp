@@ -64,6 +64,8 @@ Traversal::Traversal(std::span<const Strand> strands) {
     }
     fold_short_rows();
     find_crossing();
+    // A tile has room for a pack of every array.
+    if (crossed_) element_bytes_ = std::ranges::max(courses_, {}, &Course::element_bytes).element_bytes;
     pack_ = choose_pack();
     depth_ = choose_depth();
     if (depth_ == 1) try_loose_stacks();
