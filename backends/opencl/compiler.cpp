@@ -119,6 +119,16 @@ backend::Build build_adapting(const Context& context, Builder& builder) {
     return build_adapting(context, builder);
 }
 
+/// The log says the same of a kernel that has nothing to vectorise, which is harmless if it calls no sub-group
+/// function.
+bool lost_its_sub_groups(const backend::Source& source, const std::string& log) {
+    const auto mentions = [&](const char* word) {
+        return (source.defines + source.text).find(word) != std::string::npos;
+    };
+    return source.sub_groups && log.find("\" was not vectorized") != std::string::npos &&
+           (mentions("sub_group") || mentions("include"));
+}
+
 }  // namespace
 
 std::string compiler_identity(const Device& device) {
@@ -131,8 +141,7 @@ std::string compiler_identity(const Device& device) {
 backend::Build compile(const Context& context, const backend::Source& source) {
     Builder builder{context, source};
     backend::Build build = build_adapting(context, builder);
-    if (source.sub_groups && context.device().quirks().may_drop_sub_groups &&
-        build.binary.log.find("\" was not vectorized") != std::string::npos)
+    if (context.device().quirks().may_drop_sub_groups && lost_its_sub_groups(source, build.binary.log))
         throw CompileError{"cannot compile " + source.name + " with sub-groups, as the driver could not vectorise it",
                            build.binary.log};
     return build;
