@@ -79,12 +79,14 @@ if(YOKE_OCLGRIND)
     set_tests_properties(conformance-oclgrind PROPERTIES ENVIRONMENT "YOKE_BACKEND=opencl;YOKE_POOL=off"
                          FAIL_REGULAR_EXPRESSION "data race;Invalid (read|write)")
 endif()
-add_test(NAME unit COMMAND yoke_unit_tests)
+add_test(NAME unit COMMAND yoke_unit_tests ~[bench])
+add_test(NAME unit-bench COMMAND yoke_unit_tests [bench])
+set_tests_properties(unit-bench PROPERTIES LABELS "threads;whole-suite")
 add_test(NAME soak COMMAND yoke_soak --operations 50000 --shared-device)
 set_tests_properties(unit soak PROPERTIES LABELS threads)
 if(NOT TARGET yoke_opencl_headers OR NOT TARGET yoke_vulkan_headers)
     message(STATUS "The unit tests will be skipped: they stand in for the drivers of OpenCL and Vulkan")
-    set_tests_properties(unit PROPERTIES DISABLED ON)
+    set_tests_properties(unit unit-bench PROPERTIES DISABLED ON)
 endif()
 add_test(NAME install
          COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}

@@ -70,7 +70,7 @@ TEST_CASE("yoke tune names the cause of bad input") {
     CHECK_CONTAINS(complaint({"--input", "a.npy", "--shape", "2x2"}), "excludes");
 }
 
-TEST_CASE("yoke bench checks and reports every row") {
+TEST_CASE("yoke bench checks and reports every row", "[bench]") {
     const test::Outcome outcome = yoke_command({"bench", "--small", "--json"});
     INFO(outcome.out << outcome.err);
     REQUIRE(outcome.status == 0);
