@@ -9,6 +9,7 @@
 #include "sort/order_call.hpp"
 
 #include <yoke/elementwise.hpp>
+#include <yoke/error.hpp>
 #include <yoke/scan.hpp>
 #include <yoke/statistics.hpp>
 #include <yoke/take.hpp>
