@@ -1,5 +1,6 @@
 # A built-in stands on the public API, layouts and the traversal.
-set(headers_for_builtins base layout array/aliasing.hpp array/traversal runtime/program/own_kernels.hpp)
+set(headers_for_builtins base layout array/aliasing.hpp array/traversal runtime/command/elements.hpp
+                         runtime/program/own_kernels.hpp)
 set(builtins expression lines percentile random reduce rfi_flagger scan sort statement tally transpose)
 yoke_add_layer(kernels FOLDERS support ${builtins} USES operation tuning HEADERS ${headers_for_builtins})
 

@@ -29,7 +29,7 @@ add_executable(yoke_private_host support/private_host.cpp)
 target_link_libraries(yoke_private_host PRIVATE ${CMAKE_DL_LIBS})
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(yoke_unit_tests ${unit_tests} ../backends/cuda/toolkit.cpp)
+add_executable(yoke_unit_tests ${unit_tests} ../backends/cuda/toolkit.cpp ../core/runtime/command/recording/ordering.cpp)
 # Some tests reach into layers that need no device, and that the library does not export.
 target_link_libraries(yoke_unit_tests PRIVATE yoke_test_support yoke_command_parts SQLite::SQLite3
                       yoke_layer_base yoke_layer_layout yoke_layer_search yoke_layer_t1)
@@ -66,6 +66,15 @@ set_tests_properties(conformance-guarded PROPERTIES ENVIRONMENT YOKE_CHECK=1)
 # A work-group that waited for one that had not started would hang here.
 add_test(NAME conformance-one-thread COMMAND yoke_conformance [chain])
 set_tests_properties(conformance-one-thread PROPERTIES ENVIRONMENT POCL_MAX_PTHREAD_COUNT=1 TIMEOUT 900 LABELS whole-suite)
+if(TARGET libyoke-backend-shuffling)
+    set(shuffling YOKE_BACKEND=shuffling YOKE_BACKEND_PATH=${PROJECT_BINARY_DIR}/doubles/shuffling)
+    add_test(NAME conformance-shuffled COMMAND yoke_conformance [recording])
+    set_tests_properties(conformance-shuffled PROPERTIES ENVIRONMENT "${shuffling}" LABELS whole-suite)
+    # The random programs must notice when a dependency is lost.
+    add_test(NAME conformance-dropped-edge COMMAND yoke_conformance [shuffled])
+    set_tests_properties(conformance-dropped-edge PROPERTIES ENVIRONMENT "${shuffling};SHUFFLING_DROPS_EDGE=1"
+                         PASS_REGULAR_EXPRESSION "program [0-9]+ differs in replay" LABELS whole-suite)
+endif()
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
     add_test(NAME conformance-threads COMMAND yoke_conformance [threads],[recording],[trace])
     set_tests_properties(conformance-threads PROPERTIES LABELS threads)

@@ -1,6 +1,7 @@
 #include "cuda/compiler.hpp"
 
 #include "base/fail.hpp"
+#include "cuda/early_form.hpp"
 #include "cuda/signatures.hpp"
 #include "cuda/standard_headers.hpp"
 #include "embedded/prelude_kernel.hpp"
@@ -24,8 +25,9 @@ std::string program_text(const backend::Source& source, Spelling spelling) {
                (spelling == Spelling::dialect ? "#define YOKE_INT64 long\n" : "") + dialect_headers() +
                std::string{embedded::prelude_kernel};
     }
-    return text + backend::line_directive(1, "defines") + source.defines + backend::line_directive(1, source.name) +
-           source.text;
+    const std::string users =
+        backend::line_directive(1, "defines") + source.defines + backend::line_directive(1, source.name) + source.text;
+    return text + (source.early_form_of.empty() ? users : with_early_form(users, source));
 }
 
 class NvrtcProgram {
@@ -105,6 +107,7 @@ std::vector<std::string> flags_for(const Toolchain& toolchain, const backend::So
 backend::Binary compile_as(Spelling spelling, const Toolchain& toolchain, const backend::Source& source) {
     NvrtcProgram program{*toolchain.nvrtc, source, spelling};
     for (const std::string& expression : source.instantiate) program.instantiate(expression);
+    if (!source.early_form_of.empty()) program.instantiate(early_form_expression(source));
     if (const nvrtcResult result = program.compile(flags_for(toolchain, source)); result != NVRTC_SUCCESS) {
         const std::string log = program.log();
         throw CompileError{"cannot compile " + source.name,
@@ -115,6 +118,10 @@ backend::Binary compile_as(Spelling spelling, const Toolchain& toolchain, const 
     const std::string ptx = program.ptx();
     backend::Binary binary{program.cubin(), ptx_signatures(ptx), program.log()};
     if (binary.image.empty()) binary.image = ptx;
+    if (!source.early_form_of.empty()) {
+        const std::string symbol = may_start_early(ptx) ? program.symbol_of(early_form_expression(source)) : "";
+        std::erase_if(binary.kernels, [&](const backend::Signature& kernel) { return kernel.symbol != symbol; });
+    }
     for (const std::string& expression : source.instantiate) {
         const auto kernel =
             std::ranges::find(binary.kernels, program.symbol_of(expression), &backend::Signature::symbol);
@@ -136,6 +143,7 @@ backend::Binary compile_as(Spelling spelling, const Toolchain& toolchain, const 
 std::string compiler_identity(const Toolchain& toolchain) {
     std::string identity = fmt::format("{} {} {} {}\n{}", toolchain.nvrtc->version, toolchain.nvrtc->file,
                                        toolchain.architecture, toolchain.cubin, embedded::prelude_kernel);
+    identity += with_early_form("", {});
     identity += std::to_string(toolchain.nvrtc->headers.version);
     for (const std::string& folder : toolchain.nvrtc->headers.folders) identity += folder;
     for (const auto& [name, text] : standard_headers()) identity += text;

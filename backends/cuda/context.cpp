@@ -52,6 +52,10 @@ std::string Context::compiler_identity() const {
     return cuda::compiler_identity(device_.toolchain());
 }
 
+bool Context::starts_kernels_early() const noexcept {
+    return cu.GraphAddDependencies != nullptr && device_.toolchain().architecture >= 90;
+}
+
 backend::Headers Context::standard_headers() const {
     return cuda::standard_headers();
 }

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] backend::Build import(std::string_view image) override;
     [[nodiscard]] std::unique_ptr<backend::Image> create_image(const backend::ImageDescription& description) override;
     [[nodiscard]] std::unique_ptr<backend::FftLibrary> open_fft_library() override;
+    [[nodiscard]] bool starts_kernels_early() const noexcept override;
     [[nodiscard]] backend::Interop* interop() noexcept override { return &interop_; }
     [[nodiscard]] void* native() const noexcept override { return context_; }
     void push() override;

@@ -71,6 +71,8 @@ void start_driver() {
     YOKE_CUDA_FUNCTIONS(YOKE_REQUIRE)
 #undef YOKE_REQUIRE
     resolve(get_address, cu.FuncGetParamInfo, "cuFuncGetParamInfo", 12040);
+    // An older driver has another function of this name.
+    if (cu.version >= 12030) resolve(get_address, cu.GraphAddDependencies, "cuGraphAddDependencies", 12030);
 }
 
 void throw_error(CUresult result, std::string_view doing) {

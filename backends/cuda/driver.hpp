@@ -4,6 +4,7 @@
 #include <cuda.h>
 #include <cudaTypedefs.h>
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -26,10 +27,18 @@
     F(DestroyExternalMemory, 10000) F(Array3DCreate, 3020) F(ArrayDestroy, 2000) F(TexObjectCreate, 5000)           \
     F(TexObjectDestroy, 5000) F(StreamBeginCapture, 10010) F(StreamEndCapture, 10000) F(GraphLaunch, 10000)         \
     F(GraphInstantiateWithFlags, 11040) F(GraphDestroy, 10000) F(GraphExecDestroy, 10000)                           \
-    F(PointerGetAttribute, 4000)
+    F(PointerGetAttribute, 4000) F(StreamGetCaptureInfo, 11030) F(StreamUpdateCaptureDependencies, 11030)
 // clang-format on
 
 namespace yoke::cuda {
+
+/// CUgraphEdgeData, which the headers of CUDA 12.0 lack.
+struct GraphEdge {
+    unsigned char from_port = 0;
+    unsigned char to_port = 0;
+    unsigned char type = 0;
+    std::array<unsigned char, 5> reserved{};
+};
 
 struct Driver {
 #define YOKE_DECLARE(name, version) PFN_cu##name##_v##version name = nullptr;
@@ -38,6 +47,10 @@ struct Driver {
 
     /// Null before CUDA 12.4.
     CUresult (*FuncGetParamInfo)(CUfunction, std::size_t index, std::size_t* offset, std::size_t* size) = nullptr;
+
+    /// Null before CUDA 12.3.
+    CUresult (*GraphAddDependencies)(CUgraph, const CUgraphNode* from, const CUgraphNode* to, const GraphEdge*,
+                                     std::size_t count) = nullptr;
 
     int version = 0;  ///< 1000 * major + 10 * minor.
 };

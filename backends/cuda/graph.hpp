@@ -9,7 +9,7 @@ namespace yoke::cuda {
 
 class Graph final : public backend::Graph {
 public:
-    Graph(CUcontext context, const backend::Commands& commands);
+    Graph(CUcontext context, std::span<const backend::GraphNode> nodes);
     ~Graph() override;
 
     void launch(backend::CommandQueue& queue) override;

@@ -107,8 +107,8 @@ void CommandQueue::launch(backend::Kernel& kernel, const backend::Launch& launch
           "launching a kernel");
 }
 
-std::unique_ptr<backend::Graph> CommandQueue::make_graph(const backend::Commands& commands) {
-    return std::make_unique<Graph>(context_, commands);
+std::unique_ptr<backend::Graph> CommandQueue::make_graph(std::span<const backend::GraphNode> nodes) {
+    return std::make_unique<Graph>(context_, nodes);
 }
 
 std::unique_ptr<backend::Event> CommandQueue::marker() {

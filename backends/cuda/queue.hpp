@@ -20,7 +20,7 @@ public:
     void copy(const backend::Copy& copy) override;
     void zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) override;
     void launch(backend::Kernel& kernel, const backend::Launch& launch) override;
-    [[nodiscard]] std::unique_ptr<backend::Graph> make_graph(const backend::Commands& commands) override;
+    [[nodiscard]] std::unique_ptr<backend::Graph> make_graph(std::span<const backend::GraphNode> nodes) override;
     [[nodiscard]] std::unique_ptr<backend::Event> marker() override;
     void wait_for(backend::Event& event) override;
     void flush() override {}  // On Linux the driver submits each command as it comes.

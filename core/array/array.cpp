@@ -63,6 +63,7 @@ Array::Array(const Buffer& buffer, DType dtype, const Shape& shape, const Placem
     }
     layout_.strides = row_major_strides(padded);
     padded_shape_ = padded;
+    owns_padding_ = true;
 }
 
 Array::Array(const Buffer& buffer, const Layout& layout, DType dtype)

@@ -44,6 +44,9 @@ public:
     /// Null if the backend has no FFT. Throws Unsupported, with the reason, if its library is missing.
     [[nodiscard]] virtual std::unique_ptr<FftLibrary> open_fft_library() { return nullptr; }
 
+    /// Whether a graph can start a kernel while the one before it runs. See `Source::early_form_of`.
+    [[nodiscard]] virtual bool starts_kernels_early() const noexcept { return false; }
+
     /// Null if the backend cannot adopt objects.
     [[nodiscard]] virtual Interop* interop() noexcept { return nullptr; }
 

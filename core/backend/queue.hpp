@@ -64,8 +64,16 @@ struct Launch {
 
 class CommandQueue;
 
-/// Puts copies, zeroings and launches on the queue that it is given.
+/// Puts copies, zeroings, launches and FFTs on the queue that it is given.
 using Commands = std::function<void(CommandQueue&)>;
+
+/// One command of a graph.
+struct GraphNode {
+    Commands put;                        ///< It may be kept, and called for as long as the graph is launched.
+    std::span<const std::size_t> after;  ///< The earlier nodes that must end before this one starts.
+    /// It waits for just one node, and both are launches of early forms. So it may start as soon as that one has.
+    bool starts_early = false;
+};
 
 /// Commands that the driver takes in one call. Core keeps what they use alive until its last launch has ended.
 class Graph : public Interface {
@@ -85,7 +93,7 @@ public:
     virtual void copy_image(Image& /*image*/, Buffer& /*dense*/, const ImageCopy& /*copy*/) {}
 
     /// Runs nothing, and leaves this queue alone. Null if the backend has no graphs.
-    [[nodiscard]] virtual std::unique_ptr<Graph> make_graph(const Commands& /*commands*/) { return nullptr; }
+    [[nodiscard]] virtual std::unique_ptr<Graph> make_graph(std::span<const GraphNode> /*nodes*/) { return nullptr; }
 
     /// The event completes without any further call on the queue.
     [[nodiscard]] virtual std::unique_ptr<Event> marker() = 0;

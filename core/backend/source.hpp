@@ -4,6 +4,7 @@
 #include <yoke/program.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -24,6 +25,12 @@ struct Source {
     std::vector<std::string> include_dirs{};  ///< In the order of search. They are absolute, and hold no spaces.
     bool sub_groups = false;
     bool cacheable = true;  ///< If false, the compiler must not answer from a cache of its own.
+
+    /// Asks a context that `starts_kernels_early` for a portable kernel's early form, and no other kernel. That form
+    /// lets the next kernel start, and waits for the last one's results before it does anything else. If it would not
+    /// be safe, the program has no kernel.
+    std::string early_form_of{};
+    std::int64_t early_group_size = 0;  ///< That kernel's `required_group_size`.
 };
 
 /// The directive after which the compiler reports the next line as `line` of the file `name`.

@@ -28,10 +28,12 @@ struct Access {
 
     static const auto& layout(const auto& array) noexcept { return array.layout_; }
     static const auto& padded_shape(const auto& array) noexcept { return array.padded_shape_; }
+    static bool owns_padding(const auto& array) noexcept { return array.owns_padding_; }
     static const auto& conditions(const auto& space) noexcept { return space.conditions_; }
     static const auto& slice(const auto& index) noexcept { return index.slice_; }
     static auto kind(const auto& index_or_argument) noexcept { return index_or_argument.kind_; }
     static auto type(const auto& argument) noexcept { return argument.dtype_; }
+    static auto& offset_word(auto& argument) noexcept { return argument.offset_word_; }
     static const void* value(const auto& argument) noexcept { return argument.value_; }
 };
 

@@ -22,6 +22,9 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 /// `from` is not empty.
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+/// For use between quotes in Graphviz, which expands backslash sequences and HTML entities there.
+std::string graphviz_escaped(std::string_view text);
+
 /// Empty unless the whole text is one number of this type.
 template <typename Number>
 std::optional<Number> parse_number(std::string_view text) {

@@ -1,6 +1,7 @@
 // Drawing a sequence: a box for each operation, an ellipse for each array, and a cluster for each nested sequence.
 #include <yoke/sequence.hpp>
 
+#include "base/text.hpp"
 #include "operation/operation_state.hpp"
 
 #include <fmt/core.h>
@@ -13,17 +14,6 @@ inline namespace v2 {
 using namespace detail;
 
 namespace {
-
-/// For use between quotes. Graphviz expands backslash sequences and HTML entities there.
-std::string escaped(std::string_view text) {
-    std::string result;
-    for (const char c : text) {
-        if (c == '"' || c == '\\') result += '\\';
-        result += c;
-        if (c == '&') result += "amp;";
-    }
-    return result;
-}
 
 /// Nodes are numbered in the order of drawing, so that users' names appear only in labels.
 class Drawing {
@@ -41,7 +31,7 @@ private:
                 continue;
             }
             nodes_ += fmt::format("{0}subgraph cluster{1} {{\n{0}    label=\"{2}\";\n", indent, ++clusters_,
-                                  escaped(child.name));
+                                  graphviz_escaped(child.name));
             draw_sequence(child.state(), indent + "    ");
             nodes_ += indent + "}\n";
         }
@@ -49,12 +39,12 @@ private:
 
     void draw_operation(const OperationState::Child& child, const std::string& indent) {
         const std::size_t id = ++operations_;
-        nodes_ += fmt::format("{}operation{} [shape=box, label=\"{}\"];\n", indent, id, escaped(child.name));
+        nodes_ += fmt::format("{}operation{} [shape=box, label=\"{}\"];\n", indent, id, graphviz_escaped(child.name));
         if (id > 1) edges_ += fmt::format("    operation{} -> operation{} [style=bold];\n", id - 1, id);
         for (const auto& slot : child.state().slots) {
             const std::size_t array = draw_array(slot, indent);
-            edges_ +=
-                fmt::format("    operation{} -> array{} [dir=none, label=\"{}\"];\n", id, array, escaped(slot.name));
+            edges_ += fmt::format("    operation{} -> array{} [dir=none, label=\"{}\"];\n", id, array,
+                                  graphviz_escaped(slot.name));
         }
     }
 
@@ -68,7 +58,7 @@ private:
         const Shape shape = slot.shape();
         const Shape padded = slot.padded_shape();
         nodes_ += fmt::format("{}array{} [{}label=\"{}\\n{} {}{}\"];\n", indent, id,
-                              slot.is_alias ? "style=dashed, " : "", escaped(named.name), slot.dtype.name(),
+                              slot.is_alias ? "style=dashed, " : "", graphviz_escaped(named.name), slot.dtype.name(),
                               shape.to_string(), padded != shape ? "\\npadded to " + padded.to_string() : "");
         if (slot.group->aliased) {
             const std::size_t first = aliases_.try_emplace(slot.group.get(), id).first->second;

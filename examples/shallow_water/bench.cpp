@@ -64,9 +64,11 @@ void bench(Ranks& ranks, const yoke::Context& context, const Basin& basin, const
         solver.start(depth, 1e4 * basin.cell_size);
         const double seconds = time_of(queue, [&] { solver.step(); });
         check_result(depth, solver.water().h.interior().get(queue));
+        const double replayed =
+            time_of(queue, [&] { solver.steps(Solver::steps_in_recording); }) / Solver::steps_in_recording;
         const double rate = bytes_per_cell * static_cast<double>(depth.size()) / seconds;
-        fmt::print("{} step ({}): {:.1f} us, {:.0f} GB/s, {:.1f}% of copy\n", name, config.to_string(), seconds * 1e6,
-                   rate / 1e9, 100 * rate / copy);
+        fmt::print("{} step ({}): {:.1f} us, {:.0f} GB/s, {:.1f}% of copy; {:.1f} us in a replay\n", name,
+                   config.to_string(), seconds * 1e6, rate / 1e9, 100 * rate / copy, replayed * 1e6);
         std::fflush(stdout);
     };
     report("default", Advance::default_config());

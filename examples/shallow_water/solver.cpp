@@ -66,14 +66,28 @@ void Solver::step() {
     advance();
 }
 
+void Solver::steps(std::int64_t count) {
+    // Several ranks wait for each other in every step, which cannot be recorded.
+    for (; ranks_.count() == 1 && count >= steps_in_recording; count -= steps_in_recording) {
+        std::optional<yoke::Recording>& recording = recorded_steps_[now_];
+        if (!recording) {
+            recording.emplace(queue_, [&] {
+                for (std::int64_t i = 0; i < steps_in_recording; ++i) step();
+            });
+        }
+        recording->replay(queue_);
+    }
+    for (; count > 0; --count) step();
+}
+
 std::int64_t Solver::run() {
     // Every rank's clock reads the same, so all take the same turns here.
     for (std::int64_t batch = 1;;) {
-        for (std::int64_t i = 0; i < batch; ++i) step();
+        steps(batch);
         std::array<std::int64_t, 3> clock{};
         clock_.get(queue_, clock);
-        const auto [ticks_left, last_step, steps] = clock;
-        if (ticks_left == 0) return steps;
+        const auto [ticks_left, last_step, taken] = clock;
+        if (ticks_left == 0) return taken;
         if (last_step == 0 || ticks_left / last_step > max_steps) {
             throw SharedFailure{fmt::format(
                 "the run would take more than {} steps: the time is too long for waves this fast in cells this small",

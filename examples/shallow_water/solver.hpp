@@ -4,6 +4,10 @@
 #include "advance.hpp"
 #include "ranks.hpp"
 
+#include <yoke/recording.hpp>
+
+#include <optional>
+
 namespace water {
 
 /// Throws if the device cannot hold a solver for a tile of this shape.
@@ -22,6 +26,13 @@ public:
 
     /// Enqueues the longest step that is stable. A rank on its own does not wait.
     void step();
+
+    /// The same as so many calls of `step`. A rank on its own replays a recording, which saves most of the launches'
+    /// cost.
+    void steps(std::int64_t count);
+
+    /// It is even, so that a replay leaves the water in the arrays where it found it.
+    static constexpr int steps_in_recording = 16;
 
     /// Steps until the time is up, and returns how many steps there have been. Waits.
     std::int64_t run();
@@ -43,6 +54,7 @@ private:
 
     std::array<Water, 2> water_;  // They take turns as the old and the new.
     std::array<Exchange, 2> exchanges_;
+    std::array<std::optional<yoke::Recording>, 2> recorded_steps_;  // From each of them.
     std::size_t now_ = 0;
     Pace pace_;
     yoke::DeviceArray<std::int64_t> clock_;

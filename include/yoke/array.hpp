@@ -160,6 +160,7 @@ private:
     DType dtype_;
     detail::Layout layout_;
     std::optional<Shape> padded_shape_;  // Empty when the strides are not those of a padded row-major array.
+    bool owns_padding_ = false;          // False for a view, whose gaps may hold other views' elements.
 };
 
 namespace detail {

@@ -87,6 +87,7 @@ private:
     Kind kind_ = Kind::scalar;
     DType dtype_{};
     const void* value_ = nullptr;
+    const std::int64_t* offset_word_ = nullptr;  // Set for a view whose offset a built-in passes separately.
 };
 
 }  // namespace v2

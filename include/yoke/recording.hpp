@@ -2,9 +2,12 @@
 #pragma once
 
 #include <yoke/api.hpp>
+#include <yoke/array.hpp>
 #include <yoke/queue.hpp>
 
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace yoke {
 inline namespace v2 {
@@ -13,18 +16,39 @@ namespace detail {
 class RecordingState;
 }
 
-/// A run of launches, copies and zeroings. It keeps their arrays, textures and kernels alive, and has its own copy of
-/// their other arguments. It may be dropped while replays are queued.
+struct RecordingOptions {
+    /// Promises that your kernels touch only the memory in their arguments, and only read what they declare `const`.
+    /// They may then run beside other commands. Otherwise each waits for all before it, and holds all after it.
+    bool trust_arguments = false;
+};
+
+/// A run of launches, copies, zeroings and FFTs. It keeps their arrays, textures and kernels alive, and has its own
+/// copy of their other arguments. It may be dropped while replays are queued.
 class YOKE_API Recording {
 public:
+    /// An array to use in place of a recorded one, with the same dtype, shape and strides.
+    struct Replacement {
+        Array recorded;
+        Array replacement;
+    };
+
     /// Calls `work`, and records, without running it, what this thread enqueues on `queue` meanwhile. Does not wait.
     /// Within `work`, a call on `queue` that waits, uses events or bypasses Yoke throws InvalidArgument.
     /// Throws what `work` does.
-    Recording(const CommandQueue& queue, const std::function<void()>& work);
+    Recording(const CommandQueue& queue, const std::function<void()>& work, const RecordingOptions& options = {});
 
-    /// Enqueues the commands, in order, on any queue of the same context. Does not wait.
+    /// Enqueues the commands on any queue of the same context. Those that share no memory may run side by side; the
+    /// results are those of running them in order. Does not wait.
     /// Throws InvalidArgument for another context's queue, or if host access to one of the arrays is open.
     void replay(const CommandQueue& queue) const;
+
+    /// The same on other arrays, for this replay only. Views of a recorded array follow it.
+    /// Also throws InvalidArgument for a replacement that does not fit, or that would make two arrays overlap of which
+    /// one is written.
+    void replay(const CommandQueue& queue, const std::vector<Replacement>& replacements) const;
+
+    /// A drawing for Graphviz's `dot`: a box for each command, and an arrow from each that it waits for.
+    [[nodiscard]] std::string to_graphviz() const;
 
 private:
     detail::Shared<detail::RecordingState> state_;

@@ -103,11 +103,13 @@ void follow_route(const FftTransform& fft, const FftRoute& route, const Array& s
     };
     QueueState& queue = Access::state(fft.queue);
     const ContextState& context = *queue.context();
-    const std::array uses{use_of(from.buffer(), route.description.keep_src ? Effect::reads : Effect::writes, context),
-                          use_of(to.buffer(), Effect::writes, context),
+    const std::array uses{use_of(from, route.description.keep_src ? Effect::reads : Effect::writes, context),
+                          use_of(to, Effect::writes, context),
                           scratch ? use_of(*scratch, Effect::writes, context) : MemoryUse{}};
-    const action::Fft transform{plan->driver.get(), end(from),   end(to), scratch ? driver(*scratch) : nullptr,
-                                &from.shape(),      from.bytes()};
+    const std::shared_ptr<Resource> owner = plan;
+    const action::Fft transform{
+        plan->driver.get(), &owner,      end(from), end(to), scratch ? driver(*scratch) : nullptr,
+        &from.shape(),      from.bytes()};
     queue.submit({transform, std::span{uses}.first(scratch ? 3 : 2), plan.get()});
     if (route.copies_dest) fft.queue.copy(to, dest);
 }
@@ -152,7 +154,6 @@ void axis_by_axis(const FftTransform& fft, const Array& src, const Array& dest) 
 }  // namespace
 
 void FftTransform::enqueue(const Array& src, const Array& dest) const {
-    Access::state(queue).require_not_recording("an FFT");
     const backend::FftLibrary& library = plans_of(queue).library();
     if (dest.size() == 0) return;
     if (interferes(src, dest)) return enqueue(dense_copy(queue, src), dest);

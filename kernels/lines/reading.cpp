@@ -109,7 +109,7 @@ detail::TraversalBody Reading::body() const {
 
 std::vector<Argument> Reading::arguments() const {
     std::vector<Argument> all = operands_of(pass_.dest(), pass_.formula(), pass_.arguments());
-    all.push_back(detail::struct_argument(itinerary_.words()));
+    all.push_back(itinerary_.argument_for(all));
     return all;
 }
 

@@ -46,7 +46,7 @@ protected:
                       const More&... more) const {
         const Array& dest = ranks_.dest;
         const RankPair pair = ranks_.pair.value_or(RankPair{});
-        launch(queue, config, kernel, groups, dest.buffer(), dest.offset(), dest.strides()[0], dest.strides()[1],
+        launch(queue, config, kernel, groups, elements_of(dest), offset_of(dest), dest.strides()[0], dest.strides()[1],
                static_cast<std::uint32_t>(pair.rank), static_cast<std::uint32_t>(pair.needed), int{pair.from_top},
                more...);
     }

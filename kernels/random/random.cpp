@@ -82,8 +82,8 @@ private:
         const std::int64_t blocks = divide_up(units * distribution_.unit, 8) + 1;
         const auto group = config.get<std::int64_t>("GROUP");
         const auto as_argument = [](const Scalar& scalar) { return Argument{scalar.dtype, scalar.bytes.data()}; };
-        queue.launch(kernel, line_of(divide_up(blocks, group * config.get<int>("BLOCKS")), group), dest_.buffer(),
-                     dest_.offset(), dest_.size(), state_, seed_, as_argument(distribution_.shift),
+        queue.launch(kernel, line_of(divide_up(blocks, group * config.get<int>("BLOCKS")), group), elements_of(dest_),
+                     offset_of(dest_), dest_.size(), state_, seed_, as_argument(distribution_.shift),
                      as_argument(distribution_.scale));
         advance_stream(queue, state_, seed_, static_cast<std::uint64_t>(units), distribution_.unit);
     }

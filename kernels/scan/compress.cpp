@@ -61,8 +61,8 @@ private:
 
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
         const Work work{1, config.get<std::int64_t>("GROUP") * config.get<std::int64_t>("PACKS"), sizeof(std::int64_t)};
-        launch_chain(queue, config, kernel, work, dest_.buffer(), dest_.offset(), dest_.size(), count_.buffer(),
-                     count_.offset());
+        launch_chain(queue, config, kernel, work, elements_of(dest_), offset_of(dest_), dest_.size(),
+                     elements_of(count_), offset_of(count_));
     }
 
     void add_outputs(TuningProblem& problem) const override {

@@ -33,8 +33,8 @@ protected:
     template <typename... More>
     void launch_into(const SortedRows& to, const CommandQueue& queue, const Config& config, const Kernel& kernel,
                      std::int64_t groups, const More&... more) const {
-        launch(queue, config, kernel, groups, flip(), to.keys.buffer(), to.keys.offset(), to.keys.strides()[0],
-               to.cargo.buffer(), to.cargo.offset(), to.cargo.strides()[0], more...);
+        launch(queue, config, kernel, groups, flip(), elements_of(to.keys), offset_of(to.keys), to.keys.strides()[0],
+               elements_of(to.cargo), offset_of(to.cargo), to.cargo.strides()[0], more...);
     }
 
 private:

@@ -125,12 +125,12 @@ private:
 std::vector<Argument> operands_of(const Array& dest, const Formula& formula, std::span<const Step> steps) {
     std::vector<Argument> operands;
     operands.reserve(1 + steps.size() + detail::TraversalLaunch::own_arguments);
-    operands.emplace_back(dest.buffer());
+    operands.push_back(elements_of(dest));
     for (const Step step : steps) {
         if (const auto* const scalar = formula[step].as<Scalar>()) {
             operands.emplace_back(parameter_type(scalar->dtype), scalar->bytes.data());
         } else {
-            operands.emplace_back(formula.array_of(step)->buffer());
+            operands.push_back(elements_of(*formula.array_of(step)));
         }
     }
     return operands;

@@ -1,6 +1,8 @@
 // What every built-in does alike: choose a configuration, compile it once, and offer the choice for tuning.
 #pragma once
 
+#include "runtime/command/elements.hpp"
+
 #include <yoke/autotune.hpp>
 #include <yoke/config.hpp>
 #include <yoke/context.hpp>
@@ -12,6 +14,9 @@
 #include <vector>
 
 namespace yoke::kernels {
+
+using detail::elements_of;
+using detail::offset_of;
 
 struct Choice;
 

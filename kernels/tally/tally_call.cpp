@@ -53,8 +53,8 @@ private:
         if (tally_.effect == Tally::Effect::overwrites) totals.zero(queue);
         const Segments segments = segments_for_sweep(config, local_bins() != 0 ? 4 * bins() : 1);
         const auto launch_tally = [&](const auto&... more) {
-            launch(queue, config, kernel, lines() * segments.count, segments.count, segments.span, totals.buffer(),
-                   totals.offset(), totals.strides()[0], bins(), more...);
+            launch(queue, config, kernel, lines() * segments.count, segments.count, segments.span, elements_of(totals),
+                   offset_of(totals), totals.strides()[0], bins(), more...);
         };
         if (!tally_.edges) return launch_tally();
         const auto& [edges, scale, margin] = *tally_.edges;

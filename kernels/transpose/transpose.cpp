@@ -63,10 +63,11 @@ private:
         const std::int64_t across = divide_up(cols, tiling.cols);
         if (shape_.in_place()) {
             const std::int64_t groups = down * (tiling.group == 1 ? across : across / 2 + 1);
-            queue.launch(kernel, line_of(groups, tiling.group), src_.buffer(), src_.offset(), src_.strides()[0], rows);
+            queue.launch(kernel, line_of(groups, tiling.group), elements_of(src_), offset_of(src_), src_.strides()[0],
+                         rows);
         } else {
-            queue.launch(kernel, line_of(down * across, tiling.group), src_.buffer(), src_.offset(), src_.strides()[0],
-                         dest_.buffer(), dest_.offset(), dest_.strides()[0], rows, cols);
+            queue.launch(kernel, line_of(down * across, tiling.group), elements_of(src_), offset_of(src_),
+                         src_.strides()[0], elements_of(dest_), offset_of(dest_), dest_.strides()[0], rows, cols);
         }
     }
 

@@ -2,7 +2,6 @@
 #include "conformance/sources.hpp"
 
 #include <algorithm>
-#include <complex>
 #include <future>
 
 namespace {
@@ -144,14 +143,6 @@ DEVICE_TEST("fills and element-wise statements are recorded and replayed", "[rec
         for (std::uint32_t& value : expected) value = value * 3 + 7;
         CHECK(download(data) == expected);
     }
-}
-
-DEVICE_TEST("an FFT in a recording is refused, and leaves the queue usable", "[recording][fft]") {
-    const std::vector<std::complex<float>> values(16, 1.0F);
-    const auto signal = upload(values);
-    CHECK_FAILS(InvalidArgument, "an FFT cannot be recorded",
-                Recording{queue, [&] { yoke::fft(queue, signal, signal); }});
-    CHECK(download(signal) == values);
 }
 
 TEST_CASE_METHOD(Replaying, "threads record and replay on one queue at once", "[recording]") {

@@ -27,8 +27,13 @@ TEST_CASE_METHOD(Tracing, "a trace has each queue's commands, in order, with the
     const auto trace = trace_of("trace-every-command");
     const auto commands = test::on_track(trace, "main");
     REQUIRE(test::summary(commands) ==
-            "zero 4000, add, copy device to device 2000, copy device to host 4000, copy host to device 4000, replay");
-    for (std::size_t i = 1; i < commands.size(); ++i) CHECK(commands[i].start >= commands[i - 1].end - 1e-8);
+            "zero 4000, add, copy device to device 2000, copy device to host 4000, copy host to device 4000, "
+            "add, zero 2000, replay");
+    for (std::size_t i = 1; i < commands.size() - 1; ++i) CHECK(commands[i].start >= commands[i - 1].end - 1e-8);
+    // The replay's slice holds those of its two commands.
+    CHECK(commands.back().start >= commands[4].end - 1e-8);
+    CHECK(commands.back().start <= commands[5].start + 1e-8);
+    CHECK(commands.back().end >= commands[6].end - 1e-8);
 
     // This queue waited for the other, whose kernel is long.
     const auto later = test::on_track(trace, "a \"b\"\\\n\uFFFD");

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <map>
@@ -112,6 +113,53 @@ CUresult find_reservation(CUdeviceptr* start, CUpointer_attribute which, CUdevic
     return answer(start, within < 4 * mebibyte ? mebibyte : 4 * mebibyte);
 }
 
+/// The graph that this thread captured last. A node's handle is its number, from 1.
+struct Capture {
+    bool active = false;
+    std::uintptr_t nodes = 0;
+    std::array<std::uintptr_t, 64> awaited{};
+    std::size_t awaited_count = 0;
+    std::array<char, 1024> edges{};  ///< Such as "0>1 1~2", as far as they fit.
+
+    void add_edge(std::uintptr_t from, char kind, std::uintptr_t to) {
+        const std::size_t used = std::strlen(edges.data());
+        std::snprintf(edges.data() + used, edges.size() - used, "%s%zu%c%zu", used == 0 ? "" : " ", from - 1, kind,
+                      to - 1);
+    }
+};
+
+thread_local Capture capture;
+
+CUresult enqueue_node() {
+    if (!capture.active) return CUDA_SUCCESS;
+    ++capture.nodes;
+    for (std::size_t i = 0; i != capture.awaited_count; ++i)
+        capture.add_edge(capture.awaited.at(i), '>', capture.nodes);
+    capture.awaited[0] = capture.nodes;
+    return answer(&capture.awaited_count, 1);
+}
+
+CUresult set_awaited(CUstream /*stream*/, const std::uintptr_t* nodes, std::size_t count, unsigned flags) {
+    if (!capture.active || flags != CU_STREAM_SET_CAPTURE_DEPENDENCIES) return CUDA_ERROR_ILLEGAL_STATE;
+    for (std::size_t i = 0; i != count; ++i) capture.awaited.at(i) = nodes[i];
+    return answer(&capture.awaited_count, count);
+}
+
+CUresult describe_capture(CUstream /*stream*/, CUstreamCaptureStatus* status, cuuint64_t* /*id*/, CUgraph* /*graph*/,
+                          const std::uintptr_t** nodes, std::size_t* count) {
+    *nodes = capture.awaited.data();
+    *count = capture.awaited_count;
+    return answer(status, capture.active ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE);
+}
+
+/// `edge` is a CUgraphEdgeData, which must be a programmatic one.
+CUresult add_early_edge(CUgraph /*graph*/, const std::uintptr_t* from, const std::uintptr_t* to, const char* edge,
+                        std::size_t count) {
+    if (count != 1 || std::memcmp(edge, "\1\0\1\0\0\0\0", 8) != 0) return CUDA_ERROR_INVALID_VALUE;
+    capture.add_edge(*from, '~', *to);
+    return CUDA_SUCCESS;
+}
+
 template <typename Function>
 void* address(Function function) {
     return reinterpret_cast<void*>(+function);
@@ -149,6 +197,17 @@ void* find(std::string_view name) {
         {"cuImportExternalMemory", address(import_memory)},
         {"cuExternalMemoryGetMappedBuffer", address(map_memory)},
         {"cuDestroyExternalMemory", address(destroy_import)},
+        {"cuStreamBeginCapture", address([] { return answer(&capture, {.active = true}); })},
+        {"cuStreamEndCapture", address([] { return answer(&capture.active, false); })},
+        {"cuStreamUpdateCaptureDependencies", address(set_awaited)},
+        {"cuStreamGetCaptureInfo", address(describe_capture)},
+        {"cuGraphAddDependencies", address(add_early_edge)},
+        {"cuLaunchKernel", address(enqueue_node)},
+        {"cuMemsetD8Async", address(enqueue_node)},
+        {"cuMemcpyHtoDAsync", address(enqueue_node)},
+        {"cuMemcpyDtoHAsync", address(enqueue_node)},
+        {"cuMemcpyDtoDAsync", address(enqueue_node)},
+        {"cuMemcpy3DAsync", address(enqueue_node)},
         {"cuFuncGetParamInfo", nullptr},
     };
     const auto found = functions.find(name);
@@ -164,11 +223,15 @@ extern "C" YOKE_API CUresult cuInit(unsigned /*flags*/) {
 }
 
 extern "C" YOKE_API CUresult cuDriverGetVersion(int* version) {
-    return answer(version, fault_is("old-driver") ? 11080 : 12020);
+    return answer(version, fault_is("old-driver") ? 11080 : 12030);
 }
 
 extern "C" YOKE_API std::size_t fake_cuda_pushed_contexts() {
     return pushed_contexts;
+}
+
+extern "C" YOKE_API const char* fake_cuda_last_graph() {
+    return capture.edges.data();
 }
 
 // NVRTC asks for this to reach the driver's cache.

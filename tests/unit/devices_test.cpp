@@ -103,7 +103,7 @@ TEST_CASE("a card that NVRTC does not support is listed, but never chosen", "[nv
 
 TEST_CASE("a driver that refuses NVRTC's output is named with both versions", "[nvrtc]") {
     CHECK_CONTAINS(test::run_scenario("compile-and-run", {{"FAKE_CUDA", "refuses-binaries"}}).out,
-                   "the driver, for CUDA 12.2, cannot load what NVRTC 1");
+                   "the driver, for CUDA 12.3, cannot load what NVRTC 1");
 }
 
 TEST_CASE("the log is silent unless YOKE_LOG names a level") {

@@ -7,7 +7,6 @@
 namespace {
 
 using test::Deferred;
-using test::FakeCuda;
 using yoke::Recording;
 using Ints = yoke::DeviceArray<int>;
 
@@ -105,7 +104,6 @@ TEST_CASE_METHOD(Recordings, "what cannot be recorded is refused, and leaves no 
     const Ints shared{context, {n}, {.memory = yoke::Memory::shared}};
     const Ints foreign{yoke::Context{context.device()}, {n}};
     const yoke::Event event = other_queue.marker();
-    const Recording earlier = adding(100);
     const Recording recording{
         queue, [&] {
             CHECK_FAILS(InvalidArgument, "ordinary host memory", queue.copy(ordinary, data));
@@ -119,7 +117,6 @@ TEST_CASE_METHOD(Recordings, "what cannot be recorded is refused, and leaves no 
             CHECK_FAILS(InvalidArgument, "a marker cannot be recorded", queue.marker());
             CHECK_FAILS(InvalidArgument, "an event cannot be recorded", queue.wait_for(event));
             CHECK_FAILS(InvalidArgument, "native handle cannot be recorded", yoke::native_handle(queue));
-            CHECK_FAILS(InvalidArgument, "a replay cannot be recorded", earlier.replay(queue));
             CHECK_FAILS(InvalidArgument, "cannot be nested", adding(100));
             run(queue, "add", data, 1);
         }};
@@ -178,8 +175,16 @@ TEST_CASE_METHOD(Recordings, "a recording has a limit", "[recording]") {
     CHECK_FAILS(InvalidArgument, "at most 1048576 commands", Recording{queue, endless});
 }
 
-TEST_CASE_METHOD(FakeCuda, "the CUDA backend makes and launches a graph", "[recording][nvrtc]") {
-    const Ints data{context, {4}};
-    const Recording recording{queue, [&] { data.zero(queue); }};
-    CHECK_NOTHROW(recording.replay(queue));
+TEST_CASE_METHOD(Recordings, "a drawing has each command, and the edges between them", "[recording]") {
+    const Recording recording{queue, [&] {
+                                  data.zero(queue);
+                                  run(queue, "add", data, 1);
+                              }};
+    CHECK(recording.to_graphviz() == R"(digraph {
+    node [shape=box];
+    command0 [label="0: zero\nbytes: 4096"];
+    command1 [style=bold, label="1: add\ngroups: 1024 x 1 x 1\nlocal size: 1 x 1 x 1"];
+    command0 -> command1;
+}
+)");
 }

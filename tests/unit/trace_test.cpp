@@ -41,7 +41,7 @@ TEST_CASE_METHOD(Tracing, "a trace shows compiles, and keeps a user's name as te
 
     // Each command takes one second on this device, and the recording has two.
     const auto commands = track("main");
-    REQUIRE(commands.size() == 6);
+    REQUIRE(commands.size() == 8);
     for (const test::TraceSlice& slice : commands)
         CHECK(std::abs(slice.end - slice.start - (slice.category == "replay" ? 2 : 1)) < 1e-6);
 }

@@ -2,6 +2,7 @@
 
 #include "array/traversal/store_kernel.hpp"
 #include "base/access.hpp"
+#include "runtime/command/elements.hpp"
 #include "runtime/program/own_kernels.hpp"
 
 #include <algorithm>
@@ -54,7 +55,7 @@ void assign_words(const CommandQueue& queue, std::span<const Array> arrays) {
     });
     std::vector<Argument> buffers;
     buffers.reserve(arrays.size() + TraversalLaunch::own_arguments);
-    for (const Array& array : arrays) buffers.emplace_back(array.buffer());
+    for (const Array& array : arrays) buffers.push_back(elements_of(array));
     traversal.launch(config).enqueue(queue, kernel, std::move(buffers));
 }
 

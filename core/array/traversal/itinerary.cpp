@@ -3,6 +3,7 @@
 #include "base/access.hpp"
 #include "layout/layout.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace yoke::detail {
@@ -33,7 +34,8 @@ bool Course::rows_start_on(std::int64_t multiple) const noexcept {
 }
 
 Itinerary::Itinerary(const Rows& rows, std::span<const Leg> legs, std::span<const Course> courses)
-    : rank_{legs.size()} {
+    : rank_{legs.size()},
+      arrays_with_memory_{static_cast<std::size_t>(std::ranges::count_if(courses, &Course::alignment))} {
     words_.reserve(words_for(rank_, courses.size()));
     words_.assign({rows.stops, rows.width, rows.height, rows.lead_mask});
     add_divisor(words_, rows.fold);
@@ -46,6 +48,12 @@ Itinerary::Itinerary(const Rows& rows, std::span<const Leg> legs, std::span<cons
         words_.push_back(course.fold_stride.value_or(0));
         for (const Leg& leg : legs) words_.push_back(leg.rows * course.strides[leg.axis]);
     }
+}
+
+Argument Itinerary::argument_for(std::span<Argument> operands) const {
+    for (std::size_t array = 0; array != arrays_with_memory_; ++array)
+        Access::offset_word(operands[array]) = &words_[words_for(rank_, array)];
+    return struct_argument(words_);
 }
 
 void add_divisor(std::vector<std::int64_t>& words, std::int64_t divisor) {

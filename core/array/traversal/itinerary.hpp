@@ -5,6 +5,7 @@
 #pragma once
 
 #include <yoke/array.hpp>
+#include <yoke/launch.hpp>
 
 #include <array>
 #include <cstdint>
@@ -73,6 +74,10 @@ struct Leg {
     std::int64_t rows = 0;
 };
 
+inline Argument struct_argument(std::span<const std::int64_t> words) {
+    return {DType{DType::Kind::opaque, words.size_bytes()}, words.data()};
+}
+
 /// The struct of that name in walk.kernel, which describes the members.
 class Itinerary {
 public:
@@ -97,9 +102,13 @@ public:
     void shift(std::size_t array, std::int64_t elements) { words_[words_for(rank_, array)] += elements; }
     static constexpr std::int64_t shift_unit = 128;
 
+    /// This as an argument. The `operands` start with the `elements_of` its arrays, whose offsets it holds.
+    [[nodiscard]] Argument argument_for(std::span<Argument> operands) const;
+
 private:
     std::vector<std::int64_t> words_;
     std::size_t rank_;
+    std::size_t arrays_with_memory_;
 };
 
 /// Appends a kernel's Divisor: Granlund and Montgomery's constants for dividing by multiplying.

@@ -11,7 +11,7 @@ std::size_t max_parameters() noexcept {
 }
 
 void TraversalLaunch::enqueue(const CommandQueue& queue, const Kernel& kernel, std::vector<Argument> operands) const {
-    operands.push_back(struct_argument(itinerary.words()));
+    operands.push_back(itinerary.argument_for(operands));
     if (!shares.empty()) operands.push_back(struct_argument(shares));
     if (partial_bytes == 0) return queue.launch(kernel, grid, operands);
 

@@ -10,12 +10,8 @@ namespace yoke::detail {
 /// The most that any kernel may have.
 std::size_t max_parameters() noexcept;
 
-inline Argument struct_argument(std::span<const std::int64_t> words) {
-    return {DType{DType::Kind::opaque, words.size_bytes()}, words.data()};
-}
-
 struct TraversalLaunch {
-    /// `operands` are the buffers of the strands that have one, then the tables, and then the scalars.
+    /// `operands` are the `elements_of` the strands that have memory, then the tables, and then the scalars.
     void enqueue(const CommandQueue& queue, const Kernel& kernel, std::vector<Argument> operands) const;
 
     /// The most arguments that `enqueue` adds to those.

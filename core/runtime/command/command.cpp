@@ -74,11 +74,18 @@ struct Describer {
 
 MemoryUse use_of(const Buffer& buffer, Effect effect, const ContextState& context) noexcept {
     const BufferState& state = Access::state(buffer);
-    return {&buffer, nullptr, state.context().get() == &context ? state.block() : nullptr, effect, 0};
+    return {&buffer, nullptr, state.context().get() == &context ? state.block() : nullptr, nullptr, nullptr, effect,
+            0,       0};
+}
+
+MemoryUse use_of(const Array& view, Effect effect, const ContextState& context) noexcept {
+    MemoryUse use = use_of(view.buffer(), effect, context);
+    use.view = &view;
+    return use;
 }
 
 MemoryUse use_of(const Texture& texture, Effect effect) noexcept {
-    return {nullptr, &texture, Access::state(texture).image.get(), effect, 0};
+    return {nullptr, &texture, Access::state(texture).image.get(), nullptr, nullptr, effect, 0, 0};
 }
 
 void enqueue(const Command& command, backend::CommandQueue& queue) {

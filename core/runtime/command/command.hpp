@@ -1,8 +1,8 @@
 // A piece of device work as plain data: what it does, and what it reads and writes.
 //
 // Launches, copies and FFTs each build a Command and give it to `QueueState::submit`. Running, recording, tracing and
-// guarding all work from that one value. To add a kind of command, add an action here, and its two cases in
-// command.cpp.
+// guarding all work from that one value. To add a kind of command, add an action here, its two cases in
+// command.cpp, and what recording/saved_command.cpp must copy and move.
 #pragma once
 
 #include "backend/fft.hpp"
@@ -11,6 +11,7 @@
 #include "runtime/context/resource.hpp"
 #include "runtime/trace/trace_file.hpp"
 
+#include <yoke/array.hpp>
 #include <yoke/buffer.hpp>
 #include <yoke/program.hpp>
 #include <yoke/texture.hpp>
@@ -32,12 +33,16 @@ struct MemoryUse {
     const Buffer* buffer;  ///< Just one of these two is set.
     const Texture* texture;
     Resource* resource;  ///< What must outlive the work. Null for memory that is not the context's to track.
+    const Array* view;   ///< If not null, a launch or an FFT touches only these elements of the buffer.
+    const std::int64_t* offset_word;  ///< Where a launch's values may hold that view's offset.
     Effect effect;
-    std::uint8_t argument;  ///< For a launch, the place in its list of arguments.
+    std::uint8_t argument;  ///< For a launch, the place in its list of arguments,
+    std::uint8_t value;     ///< and in the backend's list of values.
 };
 
 /// A use by a command on one of this context's queues.
 MemoryUse use_of(const Buffer& buffer, Effect effect, const ContextState& context) noexcept;
+MemoryUse use_of(const Array& view, Effect effect, const ContextState& context) noexcept;
 MemoryUse use_of(const Texture& texture, Effect effect) noexcept;
 
 /// What a command can do.
@@ -49,7 +54,7 @@ struct Launch {
     backend::Launch launch;
 };
 
-/// A box of bytes, copied once for each index along `repeats`.
+/// A box of bytes, copied once for each index along `repeats`. The uses are the source and the destination.
 struct Copy {
     backend::Copy box;
     std::span<const CopyAxis> repeats;
@@ -68,8 +73,10 @@ struct CopyTexels {
     std::size_t bytes;
 };
 
+/// The uses are the source, the destination and any scratch.
 struct Fft {
     backend::FftPlan* plan;
+    const std::shared_ptr<Resource>* owner;  ///< Of the plan, for a recording to keep.
     backend::FftEnd src;
     backend::FftEnd dest;
     backend::Buffer* scratch;

@@ -75,6 +75,8 @@ private:
                 if (!parameter.takes_value(Access::type(argument))) break;
                 return {Value::Kind::bytes, Access::value(argument), Access::type(argument).size};
             case Kind::array:
+                if (const std::int64_t* const offset_word = Access::offset_word(argument))
+                    return pack_buffer(value_of<Array>(argument).buffer(), &value_of<Array>(argument), offset_word);
                 if (!parameter.takes_array(value_of<Array>(argument).dtype())) break;
                 if (parameter.view_rank() != 0) return pack_view(value_of<Array>(argument), parameter);
                 return pack_array(value_of<Array>(argument));
@@ -122,7 +124,7 @@ private:
         view_word_count_ += words.size();
         const Value described{Value::Kind::bytes, first, words.size_bytes()};
 
-        const Value elements = pack_buffer(array.buffer());
+        const Value elements = pack_buffer(array.buffer(), &array, first);
         Guard* const guard = Guard::of(context_);
         if (guard == nullptr) {
             add(elements);
@@ -137,7 +139,8 @@ private:
         return faults;
     }
 
-    Value pack_buffer(const Buffer& buffer) {
+    /// The result must be the next value. `view` and `offset_word` are as in MemoryUse.
+    Value pack_buffer(const Buffer& buffer, const Array* view = nullptr, const std::int64_t* offset_word = nullptr) {
         BufferState& state = Access::state(buffer);
         if (!on_device(state.memory())) {
             reject(fmt::format("is in {} memory, which kernels cannot use", name(state.memory())));
@@ -146,7 +149,14 @@ private:
         if (state.host_turns() != 0) reject("is shared memory whose host access is still open");
         if (state.block() == nullptr) return {Value::Kind::buffer, nullptr, 0};
         const Effect effect = kernel_.parameters[argument_].read_only() ? Effect::reads : Effect::writes;
-        uses_[use_count_++] = {&buffer, nullptr, state.block(), effect, static_cast<std::uint8_t>(argument_)};
+        uses_[use_count_++] = {&buffer,
+                               nullptr,
+                               state.block(),
+                               view,
+                               offset_word,
+                               effect,
+                               static_cast<std::uint8_t>(argument_),
+                               static_cast<std::uint8_t>(value_count_)};
         return {Value::Kind::buffer, static_cast<const backend::Interface*>(state.block()->driver.get()), 0};
     }
 

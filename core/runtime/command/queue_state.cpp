@@ -3,7 +3,7 @@
 #include "base/access.hpp"
 #include "base/fail.hpp"
 #include "runtime/command/guarded.hpp"
-#include "runtime/command/recording_state.hpp"
+#include "runtime/command/recording/recorder.hpp"
 #include "runtime/context/live_contexts.hpp"
 #include "runtime/memory/buffer_state.hpp"
 #include "runtime/memory/guard.hpp"
@@ -14,7 +14,7 @@ namespace {
 
 struct Diversion {
     const QueueState* queue = nullptr;
-    RecordingState* recording = nullptr;
+    Recorder* recorder = nullptr;
 };
 
 thread_local Diversion diversion;
@@ -32,14 +32,14 @@ QueueState::~QueueState() {
     if (may_clean_up()) progress_->close();
 }
 
-void QueueState::record(RecordingState& recording, const std::function<void()>& work) {
+void QueueState::record(Recorder& recorder, const std::function<void()>& work) {
     context_->health().require();
     if (diversion.queue != nullptr) fail("recordings cannot be nested, and this thread is already making one");
     const auto end = [&] {
         --recording_threads_;
         diversion = {};
     };
-    diversion = {this, &recording};
+    diversion = {this, &recorder};
     ++recording_threads_;
     try {
         work();
@@ -50,9 +50,9 @@ void QueueState::record(RecordingState& recording, const std::function<void()>& 
     end();
 }
 
-RecordingState* QueueState::recording() const noexcept {
+Recorder* QueueState::recorder() const noexcept {
     if (recording_threads_.load(std::memory_order_relaxed) == 0) return nullptr;
-    return diversion.queue == this ? diversion.recording : nullptr;
+    return diversion.queue == this ? diversion.recorder : nullptr;
 }
 
 Buffer QueueState::lasting_zeros(std::size_t bytes, const std::function<void(const Buffer&)>& zero) {
@@ -60,7 +60,7 @@ Buffer QueueState::lasting_zeros(std::size_t bytes, const std::function<void(con
         zero(buffer);
         return buffer;
     };
-    if (recording() != nullptr)
+    if (recorder() != nullptr)
         return zeroed(Access::make<Buffer>(std::make_shared<BufferState>(context_, bytes, Memory::device)));
     const std::scoped_lock lock{zeros_mutex_};
     if (!zeros_) {
@@ -78,7 +78,7 @@ Buffer QueueState::lasting_zeros(std::size_t bytes, const std::function<void(con
 }
 
 void QueueState::submit(const Command& command) {
-    if (RecordingState* const open = recording()) return open->add(command);
+    if (Recorder* const open = recorder()) return open->add(command);
     if (Guard* const guard = Guard::of(*context_)) [[unlikely]]
         return run_guarded(*guard, command, progress_->queue(), [&] { run(command); });
     run(command);
@@ -110,13 +110,20 @@ void QueueState::run(const Command& command) {
 }
 
 void QueueState::enqueue_timed(const Command& command) {
-    const auto put = [&](backend::CommandQueue& queue) { enqueue(command, queue); };
-    const auto measured = [&](backend::CommandQueue& queue) { timer_.enqueue(queue, put); };
-    if (track_) {
-        track_->enqueue(progress_->queue(), measured, activity_of(command));
-    } else {
-        measured(progress_->queue());
-    }
+    const auto measured = [this](const Command& what) -> backend::Commands {
+        return [this, what](backend::CommandQueue& queue) {
+            timer_.enqueue(queue, [&](backend::CommandQueue& timed) { enqueue(what, timed); });
+        };
+    };
+    if (!track_) return measured(command)(progress_->queue());
+    const auto* const replay = std::get_if<action::Replay>(&command.action);
+    if (replay == nullptr) return track_->enqueue(progress_->queue(), {measured(command), activity_of(command)});
+
+    std::vector<Track::Work> parts;
+    parts.reserve(replay->count);
+    for (const Command& part : std::span{replay->first, replay->count})
+        parts.push_back({measured({action::Replay{&part, 1, nullptr, replay->guard}, {}}), activity_of(part)});
+    track_->enqueue(progress_->queue(), std::move(parts), activity_of(command));
 }
 
 }  // namespace yoke::detail

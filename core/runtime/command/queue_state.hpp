@@ -17,7 +17,7 @@
 
 namespace yoke::detail {
 
-class RecordingState;
+class Recorder;
 class Track;
 
 /// Counts the commands that no timer saw. It tells the tuner that a candidate has put work on a queue other than the
@@ -46,12 +46,15 @@ public:
     /// onto the driver's queue, so lifetimes, the trace, the timer and guard mode miss nothing.
     void submit(const Command& command);
 
-    /// Calls `work`, during which this thread's commands go into `recording`. Other threads' run as usual.
-    void record(RecordingState& recording, const std::function<void()>& work);
+    /// Calls `work`, during which this thread's commands go to the recorder. Other threads' run as usual.
+    void record(Recorder& recorder, const std::function<void()>& work);
+
+    /// Null unless the calling thread is recording this queue.
+    [[nodiscard]] Recorder* recorder() const noexcept;
 
     /// Throws InvalidArgument, saying that `what` cannot be recorded, if it would have to be.
     void require_not_recording(std::string_view what) const {
-        if (recording() != nullptr) fail("{} cannot be recorded: do it before or after the recording", what);
+        if (recorder() != nullptr) fail("{} cannot be recorded: do it before or after the recording", what);
     }
 
     /// The queue's own buffer, which the first call passes to `zero`. Each kernel that uses it must leave it full of
@@ -59,8 +62,6 @@ public:
     [[nodiscard]] Buffer lasting_zeros(std::size_t bytes, const std::function<void(const Buffer&)>& zero);
 
 private:
-    /// Null unless the calling thread is recording this queue.
-    [[nodiscard]] RecordingState* recording() const noexcept;
     void run(const Command& command);
     void enqueue_timed(const Command& command);
 

@@ -45,6 +45,9 @@ public:
         if (latest_.load(std::memory_order_acquire) != progress->now()) record_new_use(progress);
     }
 
+    /// Whether any queue has used it since it last changed its owner.
+    [[nodiscard]] bool used_by_owner() const noexcept { return latest_.load(std::memory_order_acquire) != 0; }
+
     /// Makes all uses so far an earlier owner's.
     void change_owner() noexcept;
 

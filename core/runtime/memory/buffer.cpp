@@ -11,11 +11,6 @@
 namespace yoke::detail {
 namespace {
 
-backend::Location location_of(const BufferState& buffer) {
-    if (!on_device(buffer.memory())) return {nullptr, reinterpret_cast<std::uintptr_t>(buffer.host())};
-    return buffer.block()->driver->location();
-}
-
 void require_support(const DeviceInfo& device, Memory memory) {
     if (memory == Memory::shared && device.capabilities.shared_memory == SharedMemory::none) {
         fail<Unsupported>("{} has no shared virtual memory that the host can use while kernels run", device.name);
@@ -98,6 +93,11 @@ Buffer unpooled_buffer(std::shared_ptr<ContextState> context, DriverPtr<backend:
     block->driver = std::move(driver);
     block->capacity = size;
     return Access::make<Buffer>(std::make_shared<BufferState>(std::move(context), std::move(block), memory));
+}
+
+backend::Location location_of(const BufferState& buffer) {
+    if (!on_device(buffer.memory())) return {nullptr, reinterpret_cast<std::uintptr_t>(buffer.host())};
+    return buffer.block()->driver->location();
 }
 
 std::optional<std::int64_t> distance_between(const Buffer& from, const Buffer& to) {

@@ -47,6 +47,12 @@ public:
     [[nodiscard]] Memory memory() const noexcept { return memory_; }
     [[nodiscard]] bool writable() const noexcept { return writable_; }
 
+    /// Whether it is device memory from the pool that neither a queue nor native code has touched, and so holds
+    /// nothing.
+    [[nodiscard]] bool is_unused_scratch() const noexcept {
+        return memory_ == Memory::device && pool_ != nullptr && !shared_natively_ && !block_->used_by_owner();
+    }
+
     /// Waits for all work on the memory, on every queue.
     void wait() const;
 
@@ -75,6 +81,9 @@ private:
 /// Memory that the driver knows, but no pool allocated. With no `owner` to keep it alive, its last handle waits.
 Buffer unpooled_buffer(std::shared_ptr<ContextState> context, DriverPtr<backend::Buffer> driver, std::size_t size,
                        Memory memory, std::shared_ptr<void> owner);
+
+/// Where a buffer that is not empty starts.
+backend::Location location_of(const BufferState& buffer);
 
 /// The bytes from the start of one buffer to the start of the other. Empty if they cannot share memory. Different
 /// buffers can, if memory was adopted or borrowed twice.

@@ -106,7 +106,7 @@ std::string cache_key(const backend::Source& source, std::string_view headers, c
     Writer writer;
     writer(format, device.backend, device.platform, device.name, device.driver_version, compiler);
     writer(source.language, source.name, source.defines, source.text, source.flags, source.instantiate,
-           source.sub_groups, headers);
+           source.sub_groups, source.early_form_of, headers);
     return hash(writer.bytes());
 }
 

@@ -7,6 +7,7 @@
 #include "base/thread.hpp"
 #include "runtime/program/cache_entry.hpp"
 #include "runtime/program/disk_cache.hpp"
+#include "runtime/program/early_form.hpp"
 #include "runtime/program/header_folder.hpp"
 #include "runtime/program/header_scan.hpp"
 #include "runtime/program/kernel_memo.hpp"
@@ -96,10 +97,9 @@ backend::Build compile_with_headers(ContextState& context, const CompileRequest&
     }
 }
 
-backend::Build build(ContextState& context, const CompileRequest& request) {
+backend::Build build(ContextState& context, const CompileRequest& request, const HeaderScan& scan) {
     const std::string& name = request.source.name;
     HostSlice slice{"compile", "compile " + name};
-    const HeaderScan scan{request};
     const DiskCache cache;
     const bool cacheable = cache.enabled() && scan.sure;
     const std::optional<CompileRequest> with_views = with_view_names(request, scan, context.settings().guard_mode);
@@ -125,7 +125,34 @@ backend::Build build(ContextState& context, const CompileRequest& request) {
 
 Program compile_program(const std::shared_ptr<ContextState>& context, const CompileRequest& request) {
     context->collect_dead();
-    return make_program(context, context->health().call_driver([&] { return build(*context, request); }));
+    const HeaderScan scan{request};
+    Program program =
+        make_program(context, context->health().call_driver([&] { return build(*context, request, scan); }));
+    if (context->driver().starts_kernels_early() && request.source.language == Language::portable && scan.sure) {
+        Origin& origin = Access::state(program).loaded->origin.emplace(Origin{request, scan.digest});
+        std::erase_if(origin.request.headers, [](const auto& each) { return each.first.starts_with("yoke/device/"); });
+    }
+    return program;
+}
+
+std::shared_ptr<LoadedKernel> compile_early_form(const KernelState& kernel, const Origin& origin) {
+    CompileRequest request = origin.request;
+    request.headers.merge(CompileRequest{"", {}}.headers);
+    const HeaderScan scan{request};
+    // With a header that has been edited since, it would be another kernel.
+    if (scan.digest != origin.digest) return nullptr;
+    request.source.early_form_of = kernel.loaded->info.name;
+    request.source.early_group_size = kernel.loaded->signature->required_group_size;
+    try {
+        ContextState& context = *kernel.context;
+        const Program program =
+            make_program(kernel.context, context.health().call_driver([&] { return build(context, request, scan); }));
+        const std::vector<std::string> names = program.kernel_names();
+        return names.empty() ? nullptr : Access::state(program.kernel(names.front())).loaded;
+    } catch (const CompileError& error) {
+        log(Level::debug, "kernel {} has no early form: {}", kernel.loaded->info.name, error.what());
+        return nullptr;
+    }
 }
 
 Kernel handle_to(const std::shared_ptr<ContextState>& context, std::shared_ptr<LoadedKernel> loaded) {
@@ -170,7 +197,23 @@ Kernel Context::memoize(std::string_view key, const std::function<Kernel()>& bui
 namespace yoke::detail {
 
 Kernel own_kernel(const Context& context, std::string_view key, const std::function<Kernel()>& build) {
-    return find_or_build(Access::shared(context), Access::state(context).tenant<OwnKernels>(), key, build);
+    return find_or_build(Access::shared(context), Access::state(context).tenant<OwnKernels>(), key, [&] {
+        Kernel kernel = build();
+        Access::state(kernel).loaded->is_built_in = true;
+        return kernel;
+    });
+}
+
+backend::Kernel* early_form_of(const Kernel& handle) {
+    const KernelState& kernel = Access::state(handle);
+    LoadedProgram& program = *kernel.loaded->program;
+    if (!program.origin) return nullptr;
+    const std::scoped_lock lock{program.early_forms_mutex};
+    const std::string& symbol = kernel.loaded->signature->symbol;
+    if (!program.early_forms.contains(symbol))
+        program.early_forms.emplace(symbol, compile_early_form(kernel, *program.origin));
+    const std::shared_ptr<LoadedKernel>& form = program.early_forms.at(symbol);
+    return form ? form->driver : nullptr;
 }
 
 bool is_guarded(const Context& context) noexcept {

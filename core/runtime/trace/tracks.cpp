@@ -20,12 +20,25 @@ Track::Track(TraceFile& file, DeviceClock& clock, std::string name, const std::s
     if (name_.empty()) name_ = fmt::format("queue {} on {}", id_ - first_id, device);
 }
 
-void Track::enqueue(backend::CommandQueue& queue, const backend::Commands& command, Activity activity) {
-    Pending pending{std::move(activity), clock_.recent_anchor(), {}, {}};
+void Track::enqueue(backend::CommandQueue& queue, Work work) {
+    enqueue(queue, std::move(work), {});
+}
+
+void Track::enqueue(backend::CommandQueue& queue, std::vector<Work> parts, Activity whole) {
+    enqueue(queue, {[](backend::CommandQueue& /*queue*/) {}, std::move(whole)}, std::move(parts));
+}
+
+void Track::enqueue(backend::CommandQueue& queue, Work work, std::vector<Work> parts) {
+    Pending pending{std::move(work.activity), clock_.recent_anchor(), {}, {}};
     {
         const std::scoped_lock in_order{enqueueing_};
         pending.before = own(queue.marker());
-        command(queue);
+        work.put(queue);
+        for (Work& part : parts) {
+            DriverPtr<backend::Event> before = own(queue.marker());
+            part.put(queue);
+            pending.parts.push_back({std::move(part.activity), pending.anchor, std::move(before), own(queue.marker())});
+        }
         pending.after = own(queue.marker());
         const std::scoped_lock lock{mutex_};
         pending_.push_back(std::move(pending));
@@ -50,7 +63,9 @@ void Track::write(const Pending& command) {
     const std::chrono::duration<double> length{std::max(command.after->seconds_since(*command.before), 0.0)};
     // Two anchors can disagree slightly, and viewers drop slices that overlap on one track.
     const TraceClock::time_point start = std::max(command.anchor->time_of(*command.before), last_end_);
-    last_end_ = start + std::chrono::round<TraceClock::duration>(length);
+    last_end_ = start;
+    for (const Pending& part : command.parts) write(part);
+    last_end_ = std::max(last_end_, start + std::chrono::round<TraceClock::duration>(length));
     file_.add(id_, command.activity, start, last_end_);
 }
 

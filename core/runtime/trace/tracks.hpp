@@ -18,8 +18,16 @@ class Track {
 public:
     Track(TraceFile& file, DeviceClock& clock, std::string name, const std::string& device);
 
-    /// Enqueues the command between two markers. Does not wait.
-    void enqueue(backend::CommandQueue& queue, const backend::Commands& command, Activity activity);
+    struct Work {
+        backend::Commands put;
+        Activity activity;
+    };
+
+    /// Enqueues the work between two markers. Does not wait.
+    void enqueue(backend::CommandQueue& queue, Work work);
+
+    /// The same for a whole, whose slice in the timeline has one inside it for each part.
+    void enqueue(backend::CommandQueue& queue, std::vector<Work> parts, Activity whole);
 
     /// Writes out the commands that have ended, and says whether none is left.
     bool write_ended() noexcept;
@@ -30,8 +38,10 @@ private:
         std::shared_ptr<const Anchor> anchor;
         DriverPtr<backend::Event> before;
         DriverPtr<backend::Event> after;
+        std::vector<Pending> parts{};
     };
 
+    void enqueue(backend::CommandQueue& queue, Work work, std::vector<Work> parts);
     void write(const Pending& command);
 
     TraceFile& file_;

@@ -168,6 +168,20 @@ public:
         return [=, plan = std::make_shared<Cufft>(stream_, length, batch)] { plan->forward(src.get(), dest.get()); };
     }
 
+    [[nodiscard]] std::function<void()> capture(void* queue, const std::function<void()>& work) override {
+        auto* const stream = static_cast<CUstream>(queue);
+        CUgraph graph = nullptr;
+        CUgraphExec executable = nullptr;
+        check(CU(cuStreamBeginCapture)(stream, CU_STREAM_CAPTURE_MODE_RELAXED));
+        work();
+        check(CU(cuStreamEndCapture)(stream, &graph));
+        check(CU(cuGraphInstantiateWithFlags)(&executable, graph, 0));
+        check(CU(cuGraphDestroy)(graph));
+        return [stream, kept = std::shared_ptr<CUgraphExec_st>{executable, CU(cuGraphExecDestroy)}] {
+            check(CU(cuGraphLaunch)(kept.get(), stream));
+        };
+    }
+
     bool transpose(DType dtype, const BareMemory& src, const BareMemory& dest, int rows, int cols) override {
         if (!geam_) geam_ = std::make_unique<Geam>(stream_);
         return geam_->transpose(dtype, src.get(), dest.get(), rows, cols);

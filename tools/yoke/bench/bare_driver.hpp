@@ -46,6 +46,12 @@ public:
     [[nodiscard]] virtual std::function<void()> plan_fft(const BareMemory& src, const BareMemory& dest, int length,
                                                          int batch) = 0;
 
+    /// A graph of what `work` puts on a native queue, by the driver's own capture. The result launches it there. It is
+    /// empty if the driver has no such thing.
+    [[nodiscard]] virtual std::function<void()> capture(void* /*queue*/, const std::function<void()>& /*work*/) {
+        return {};
+    }
+
     /// The vendor's library transpose. Returns false, having done nothing, if there is none for the dtype.
     virtual bool transpose(DType /*dtype*/, const BareMemory& /*src*/, const BareMemory& /*dest*/, int /*rows*/,
                            int /*cols*/) {

@@ -9,6 +9,10 @@ Measurements launch(Bench& bench);
 Measurements warm_compile(Bench& bench);
 Measurements allocate(Bench& bench);
 Measurements replay(Bench& bench);
+Measurements replay_chain(Bench& bench);
+Measurements replay_branches(Bench& bench);
+Measurements replay_shapes(Bench& bench);
+Measurements record(Bench& bench);
 
 Measurements upload(Bench& bench);
 Measurements download(Bench& bench);
