@@ -14,6 +14,9 @@ namespace {
 
 constexpr double bytes_per_cell = 3 * 2 * sizeof(float);
 
+// On more, the launches are too small a part of a step to show.
+constexpr std::int64_t most_cells_for_replay = 1 << 20;
+
 /// The median time of one call in a batch, on the device's clock and with the gaps between commands.
 double time_of(const yoke::CommandQueue& queue, const std::function<void()>& enqueue) {
     const int batch = queue.context().device().info().kind == yoke::DeviceKind::cpu ? 1 : 20;
@@ -50,6 +53,15 @@ void check_result(const yoke::HostArray<float>& before, const yoke::HostArray<fl
     }
 }
 
+void report_replay(const yoke::CommandQueue& queue, Solver& solver) {
+    constexpr int steps = Solver::steps_in_recording;
+    const double launched = time_of(queue, [&] {
+        for (int i = 0; i < steps; ++i) solver.step();
+    });
+    const double replayed = time_of(queue, [&] { solver.steps(steps); });
+    fmt::print("{} steps: {:.0f} us by launches, {:.0f} us by a replay\n", steps, launched * 1e6, replayed * 1e6);
+}
+
 }  // namespace
 
 void bench(Ranks& ranks, const yoke::Context& context, const Basin& basin, const Tile& tile, bool tune) {
@@ -64,11 +76,10 @@ void bench(Ranks& ranks, const yoke::Context& context, const Basin& basin, const
         solver.start(depth, 1e4 * basin.cell_size);
         const double seconds = time_of(queue, [&] { solver.step(); });
         check_result(depth, solver.water().h.interior().get(queue));
-        const double replayed =
-            time_of(queue, [&] { solver.steps(Solver::steps_in_recording); }) / Solver::steps_in_recording;
         const double rate = bytes_per_cell * static_cast<double>(depth.size()) / seconds;
-        fmt::print("{} step ({}): {:.1f} us, {:.0f} GB/s, {:.1f}% of copy; {:.1f} us in a replay\n", name,
-                   config.to_string(), seconds * 1e6, rate / 1e9, 100 * rate / copy, replayed * 1e6);
+        fmt::print("{} step ({}): {:.1f} us, {:.0f} GB/s, {:.1f}% of copy\n", name, config.to_string(), seconds * 1e6,
+                   rate / 1e9, 100 * rate / copy);
+        if (depth.size() <= most_cells_for_replay) report_replay(queue, solver);
         std::fflush(stdout);
     };
     report("default", Advance::default_config());

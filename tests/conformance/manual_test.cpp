@@ -108,6 +108,15 @@ DEVICE_TEST("the manual's sequence runs, and is replayed", "[manual]") {
     CHECK(download(pipeline.array<float>("data")) == std::vector(100, 3004.0F));
 }
 
+DEVICE_TEST("the manual's recording replays on each chunk", "[manual]") {
+    const yoke::DeviceArray<float> ring{context, {4, 2, 16}};
+    for (int chunk = 0; chunk != 4; ++chunk) ring.view(chunk).set(queue, std::vector(32, static_cast<float>(chunk)));
+    const yoke::DeviceArray<Complex> spectra{context, {2, 9}};
+    const auto power = upload(std::vector(9, 0.0F));
+#include "snippets/recordings_1.inc"
+    CHECK(std::abs(download(power).front() - 16 * 16 * (1 + 4 + 9)) < 0.01F);
+}
+
 TEST_CASE("the manual's search runs", "[manual]") {
     const auto score = [](const yoke::Config& config) {
         return std::abs(config.get<int>("block") - 128) + config.get<int>("unroll");

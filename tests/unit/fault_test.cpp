@@ -116,6 +116,11 @@ void record_a_sequence(const Bench& bench) {
     const yoke::Recording recording{bench.queue, [&] { sequence.run(); }};
     for (int round = 0; round < 2; ++round) recording.replay(bench.queue);
     bench.expect(sequence.array("data"), 6);
+
+    const yoke::Array other = bench.holding(1);
+    const yoke::Recording outer{bench.queue, [&] { recording.replay(bench.queue); }};
+    for (int round = 0; round < 3; ++round) outer.replay(bench.queue, {{sequence.array("data"), other}});
+    bench.expect(other, 7);
 }
 
 void tune(const Bench& bench) {

@@ -48,6 +48,22 @@ Measurement streamed(Bench& bench, const RfiStream::Visibilities& vis, const std
     return result;
 }
 
+/// A problem so small that its launches are most of its time.
+Measurement replayed(Bench& bench) {
+    const RfiStream::Visibilities vis{bench.context(), {256, 64}};
+    rfi_reference::simulate({vis.data(), static_cast<std::size_t>(vis.size())}, 64, 1);
+    RfiFlagger flagger{bench.queue(), vis.shape()};
+    flagger.allocate();
+    flagger.array("src").set(bench.queue(), vis);
+    poison(bench.queue(), flagger.array("dest"));
+    const Recording recording{bench.queue(), [&] { flagger.run(); }};
+    recording.replay(bench.queue());
+    require_right_flags(vis, flagger.array<std::uint8_t>("dest").get(bench.queue()));
+    const auto [seconds, baseline] =
+        time_in_turns(bench.on_yoke([&] { recording.replay(bench.queue()); }), bench.on_yoke([&] { flagger.run(); }));
+    return {"complex64 256 x 64, replayed", Measurement::Unit::microseconds, seconds * 1e6, "its launches", baseline * 1e6};
+}
+
 }  // namespace
 
 Measurements rows::rfi_flagger(Bench& bench) {
@@ -56,7 +72,7 @@ Measurements rows::rfi_flagger(Bench& bench) {
     const RfiStream::Visibilities vis{bench.context(), {channels, baselines}};
     rfi_reference::simulate({vis.data(), static_cast<std::size_t>(vis.size())}, static_cast<std::size_t>(baselines), 1);
     const std::string name = fmt::format("complex64 {} x {}", channels, baselines);
-    return {on_device(bench, vis, name), streamed(bench, vis, name)};
+    return {on_device(bench, vis, name), streamed(bench, vis, name), replayed(bench)};
 }
 
 }  // namespace yoke::tool

@@ -9,7 +9,7 @@ namespace {
 // allowance, and one that overspends it becomes a barrier. That keeps time and memory in proportion to the commands.
 constexpr std::int64_t allowance_for_each_command = 32;
 
-constexpr std::size_t most_edges_followed = 128;
+constexpr std::size_t most_edges_followed = 64;
 
 }  // namespace
 

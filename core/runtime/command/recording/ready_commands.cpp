@@ -12,6 +12,9 @@
 namespace yoke::detail {
 namespace {
 
+// PoCL keeps a program's kernels in a list, which it searches to release one. Later launches set their arguments anew.
+constexpr std::size_t most_kernels_with_arguments = 4096;
+
 std::int64_t product(const std::array<std::size_t, 3>& sizes) noexcept {
     return to_int64(sizes[0] * sizes[1] * sizes[2]);
 }
@@ -63,7 +66,7 @@ void ReadyCommands::prepare(const Ordering& ordering, backend::CommandQueue& que
 void ReadyCommands::preset_arguments() {
     for (Command& command : commands_) {
         auto* const launch = std::get_if<action::Launch>(&command.action);
-        if (launch == nullptr) continue;
+        if (launch == nullptr || code_->with_arguments.size() == most_kernels_with_arguments) continue;
         if (DriverPtr<backend::Kernel> preset = own(launch->driver->with_arguments(launch->launch))) {
             launch->driver = code_->with_arguments.emplace_back(std::move(preset)).get();
             launch->launch.arguments = {};
