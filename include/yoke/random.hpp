@@ -24,8 +24,8 @@ public:
     /// Integers of 32 or 64 bits, of any value. A word gives two of 32 bits, and a half left over waits for the next.
     void bits(const CommandQueue& queue, const Array& dest) const;
 
-    /// float32 or float64 from `low` up to `high`, which only rounding can reach, and never if it is 1 from 0. Each
-    /// takes as many bits as it has.
+    /// float32 or float64 numbers from `low` up to `high`. From 0 to 1 they never reach `high`; in other ranges
+    /// rounding can take one there. A float32 uses 32 bits of the stream, and a float64 uses 64.
     void uniform(const CommandQueue& queue, const Array& dest, double low = 0, double high = 1) const;
 
     /// float32 or float64, in pairs from one word or two. These are not NumPy's, and their last digits vary by device.

@@ -212,7 +212,7 @@ Expression with_terms(const Expression& expression, int terms) {
 
 Expression look_up(const Expression& value, const Expression& places) {
     // Arithmetic on float16 is not rounded on the way.
-    const Expression stored = convert(value, value.dtype() == dtype<Float16> ? dtype<float> : value.dtype());
+    const Expression stored = convert(value, kernels::working_type(value.dtype()));
     return convert(Node::wrap({stored.dtype(), places.shape(), 0, Node::Lookup{}, {places, stored}}), value.dtype());
 }
 

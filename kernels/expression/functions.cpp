@@ -96,7 +96,7 @@ std::string device_definition(detail::Operator op, DType working, std::size_t op
 }
 
 const char* working_type_name(DType type) {
-    return detail::value_type(type == dtype<Float16> ? dtype<float> : type);
+    return detail::value_type(working_type(type));
 }
 
 }  // namespace yoke::kernels

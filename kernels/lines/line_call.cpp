@@ -53,8 +53,8 @@ std::string LineCall::specialisation() const {
 Kernel LineCall::build(const Config& config) const {
     detail::TraversalBody body = reading_.body();
     body.kernel_name = entry_;
-    detail::KernelSource source =
-        reading_.traversal().source(body, text_, config.get<std::int64_t>("GROUP"), config.get<std::int64_t>("PACKS"));
+    detail::KernelSource source = reading_.traversal().source(body, source_text(), config.get<std::int64_t>("GROUP"),
+                                                              config.get<std::int64_t>("PACKS"));
     source.options.defines.merge(config.defines());
     source.options.defines.merge(defines());
     return source.compile(context());

@@ -6,7 +6,8 @@
 
 namespace yoke::kernels {
 
-/// A driver that has only the 32 KiB that OpenCL requires may count a kernel's twice.
+/// Whether to take the configurations that need least local memory. A driver that has only the 32 KiB that OpenCL
+/// requires may count each kernel's use twice.
 inline bool has_little_local_memory(const DeviceInfo& device) noexcept {
     return device.limits.local_memory < 49152;
 }
@@ -15,10 +16,7 @@ class LineCall : public BuiltinCall {
 protected:
     /// `name` is the store's, and is "yoke." and then the kernel's. `text` is the kernel's source, and is static.
     LineCall(const Context& context, std::string_view name, std::string_view text, Reading reading)
-        : BuiltinCall{context, name, text},
-          entry_{name.substr(name.find('.') + 1)},
-          text_{text},
-          reading_{std::move(reading)} {}
+        : BuiltinCall{context, name, text}, entry_{name.substr(name.find('.') + 1)}, reading_{std::move(reading)} {}
 
     [[nodiscard]] const Reading& reading() const noexcept { return reading_; }
     [[nodiscard]] std::int64_t length() const noexcept { return reading_.length(); }
@@ -65,7 +63,6 @@ private:
     [[nodiscard]] Kernel build(const Config& config) const final;
 
     std::string_view entry_;
-    std::string_view text_;
     Reading reading_;
 };
 

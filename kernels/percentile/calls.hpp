@@ -1,6 +1,7 @@
 // Finding the values of given ranks in each line, in one of three ways by the lines' length.
 #pragma once
 
+#include "expression/promotion.hpp"
 #include "lines/reading.hpp"
 #include "support/builtin_call.hpp"
 
@@ -15,11 +16,6 @@ struct RankPair {
     std::int64_t needed;
     bool from_top = false;
 };
-
-/// The type in which values are ranked.
-constexpr DType ranked_type(DType type) noexcept {
-    return type == dtype<Float16> ? dtype<float> : type;
-}
 
 /// Throws InvalidArgument for lines that are too long.
 void check_selectable(std::string_view operation, std::int64_t length);

@@ -33,7 +33,7 @@ Expression quantile_of(const char* name, const Expression& operand, double q, co
             kernels::select_ranks(queue, x, reduced, pair, dest);
         };
         const Expression found = kernels::Node::wrap(
-            {kernels::ranked_type(x.dtype()), {2, lines}, 0, kernels::Node::Computed{"selection", select}, {x}});
+            {kernels::working_type(x.dtype()), {2, lines}, 0, kernels::Node::Computed{"selection", select}, {x}});
         const auto row = [&](std::int64_t which) {
             const Expression places =
                 detail::places_in({like.shape(), detail::row_major_strides(like.shape()), which * lines});

@@ -102,11 +102,10 @@ private:
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
         const auto team = config.get<std::int64_t>("TEAM");
         const std::int64_t lanes = is_along() ? 1 : pack();
-        const std::size_t value_bytes = dest_.dtype() == dtype<Float16> ? sizeof(float) : dest_.dtype().size;
         launch_chain(queue, config, kernel,
                      {.blocks = divide_up(lines() / lanes, config.get<std::int64_t>("GROUP") / team),
                       .round = team * config.get<std::int64_t>("PACKS") * pack() / lanes,
-                      .total_bytes = static_cast<std::size_t>(lanes) * value_bytes});
+                      .total_bytes = static_cast<std::size_t>(lanes) * working_type(dest_.dtype()).size});
     }
 
     void add_outputs(TuningProblem& problem) const override {

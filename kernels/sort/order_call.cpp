@@ -2,6 +2,7 @@
 
 #include "array/traversal/types.hpp"
 #include "expression/functions.hpp"
+#include "expression/promotion.hpp"
 
 namespace yoke::kernels {
 namespace {
@@ -22,7 +23,7 @@ int mantissa_bits(DType type) {
 DType OrderCall::cargo_type() const {
     if (!has_cargo()) return dtype<std::uint8_t>;
     if (reading().value_count() == 1) return length() > UINT32_MAX ? dtype<std::uint64_t> : dtype<std::uint32_t>;
-    return reading().dtype_of(1) == dtype<Float16> ? dtype<float> : reading().dtype_of(1);
+    return working_type(reading().dtype_of(1));
 }
 
 std::uint64_t OrderCall::flip() const {

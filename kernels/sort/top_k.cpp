@@ -91,7 +91,7 @@ void top_by_threshold(const CommandQueue& queue, const Array& values, bool desce
     const Context context = queue.context();
     const auto [lines, length] = std::pair{values.shape()[0], values.shape()[1]};
     const std::int64_t kept = rows.keys.shape()[1];
-    const Array found{context, ranked_type(values.dtype()), {2, lines}};
+    const Array found{context, working_type(values.dtype()), {2, lines}};
     select_ranks(queue, values, only_axis(1), RankPair{.rank = kept - 1, .needed = kept, .from_top = descending},
                  found);
 

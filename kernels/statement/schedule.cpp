@@ -1,6 +1,7 @@
 #include "statement/schedule.hpp"
 
 #include "base/access.hpp"
+#include "expression/promotion.hpp"
 #include "runtime/program/own_kernels.hpp"
 #include "statement/index_check.hpp"
 #include "support/scratch.hpp"
@@ -106,7 +107,7 @@ private:
     /// A new dense array that gets the step's value. Arithmetic on float16 is not rounded on the way, here either.
     Array stored(Step step) {
         const Node& node = formula_[step];
-        Array value{context_, node.dtype == dtype<Float16> ? dtype<float> : node.dtype, node.shape};
+        Array value{context_, working_type(node.dtype), node.shape};
         if (const auto* const computed = node.as<Node::Computed>()) {
             tasks.emplace_back(OtherCall{computed->name, value, computed->enqueue});
         } else {

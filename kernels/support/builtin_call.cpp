@@ -91,9 +91,14 @@ void BuiltinCall::run_tunable(const CommandQueue& queue, const std::shared_ptr<c
 
 std::shared_ptr<const BuiltinCall> BuiltinCall::first_tunable_in(const std::function<void()>& work) {
     std::shared_ptr<const BuiltinCall> first;
-    const auto restore = [](auto* outer) { wanted_call = outer; };
-    const std::shared_ptr<void> on_return{std::exchange(wanted_call, &first), restore};
-    work();
+    auto* const outer = std::exchange(wanted_call, &first);
+    try {
+        work();
+    } catch (...) {
+        wanted_call = outer;
+        throw;
+    }
+    wanted_call = outer;
     return first;
 }
 

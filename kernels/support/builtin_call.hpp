@@ -54,6 +54,7 @@ protected:
 
     [[nodiscard]] const Context& context() const noexcept { return context_; }
     [[nodiscard]] const DeviceInfo& device() const noexcept { return context_.device().info(); }
+    [[nodiscard]] std::string_view source_text() const noexcept { return source_; }
     [[nodiscard]] bool on_cpu() const noexcept;
 
     /// The kernel called `entry`, with the configuration's defines and some more. `group` is its work-group's size.
