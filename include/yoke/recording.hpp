@@ -17,8 +17,9 @@ class RecordingState;
 }
 
 struct RecordingOptions {
-    /// Promises that your kernels touch only the memory in their arguments, and only read what they declare `const`.
-    /// They may then run beside other commands. Otherwise each waits for all before it, and holds all after it.
+    /// Promises that your kernels touch only the memory in their arguments, only read what they declare `const`, and
+    /// keep nothing in a temporary from one replay to the next. They may then run beside other commands, and their
+    /// temporaries may share memory. Otherwise each waits for all before it, and holds all after it.
     bool trust_arguments = false;
 };
 

@@ -83,6 +83,9 @@ TEST_CASE_METHOD(Replacing, "a replacement that does not fit is refused, and not
     CHECK_FAILS(InvalidArgument, "replacement 2 stands for some of the same memory as replacement 1",
                 copy_and_add.replay(queue, {{src, holding(0)}, {src, holding(0)}}));
 
+    CHECK_FAILS(InvalidArgument, "the limit is 256",
+                copy_and_add.replay(queue, std::vector<Recording::Replacement>(257, {src, src})));
+
     const Ints shared{context, {n}, {.memory = yoke::Memory::shared}};
     const yoke::HostArray<int> access = shared.host_access(queue);
     CHECK_FAILS(InvalidArgument, "host access is open", replace(src, shared));

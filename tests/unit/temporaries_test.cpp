@@ -78,6 +78,39 @@ TEST_CASE_METHOD(Sharing, "temporaries that are alive together stay apart", "[re
     for (int i = 0; i != 40; ++i) CHECK(values(a)[static_cast<std::size_t>(i)] == i + 2);
 }
 
+TEST_CASE_METHOD(Sharing, "arrays that the user keeps do not hold up the sharing", "[recording]") {
+    std::vector<Ints> results;
+    const yoke::Recording chain = record([&] {
+        for (int step = 0; step != 2000; ++step) {
+            const Ints large{context, {1 << 20}};
+            queue.copy(a, large.view(yoke::Slice{0, n}));
+            queue.copy(large.view(0), a.view(0));
+            queue.copy(a.view(0), results.emplace_back(context, yoke::Shape{}));
+        }
+    });
+    CHECK(context.pool_usage().peak < std::size_t{16} << 20U);
+}
+
+TEST_CASE_METHOD(Sharing, "what a replay may leave for the next is not shared", "[recording]") {
+    const yoke::Recording by_kernels{queue, [&] {
+                                         for (int step = 0; step != 3; ++step) add_through_temporary(a);
+                                     }};
+    CHECK(temporaries() == 3);
+
+    const yoke::Recording delay = record([&] {
+        {
+            const Ints last_two{context, {n}};
+            queue.copy(a.view(0), last_two.view(0));
+            queue.copy(last_two.view(1), b.view(0));
+            queue.copy(last_two.view(0), last_two.view(1));
+            queue.copy(last_two.view(1), a.view(1));
+        }
+        add_through_temporary(a);
+    });
+    for (int round = 0; round != 3; ++round) delay.replay(queue);
+    CHECK(values(b).front() == 1);
+}
+
 TEST_CASE_METHOD(Sharing, "an array that holds something of its own is not shared", "[recording]") {
     std::optional<Ints> kept;
     const yoke::Recording recording = record([&] {

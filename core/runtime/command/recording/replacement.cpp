@@ -10,8 +10,11 @@
 namespace yoke::detail {
 namespace {
 
-// Kernels, FFT plans and drivers' copies may count in 32 bits where a buffer is no larger than this.
+// Kernels and drivers' copies may count in 32 bits where a buffer is no larger than this.
 constexpr std::size_t always_small_bytes = (std::size_t{1} << 30U) - 1;
+
+// Each replay holds them against each other.
+constexpr std::size_t most_replacements = 256;
 
 [[noreturn]] void refuse(std::size_t number, std::string_view why) {
     fail("replay: replacement {} {}", number, why);
@@ -87,6 +90,12 @@ void redirect(SavedCommand& command, std::size_t use, const Redirection& redirec
                fmt::format("is {} bytes further into its buffer than the recorded array, but {} {}", shift, name(),
                            unit ? fmt::format("can move only by a multiple of {}", *unit) : "needs the same offset"));
     }
+    // An FFT's plan counts in 32 bits if the recorded elements allow, however large their buffer is.
+    const std::int64_t end = command.stretch(use).end;
+    if (std::holds_alternative<action::Fft>(command.command().action) && shift > 0 &&
+        end + shift > INT32_MAX * to_int64(sizeof(float)))
+        refuse(redirection.number,
+               "would move an FFT further on, to past 8 GiB into its buffer: record it on the last chunk");
     command.rebind(use, redirection.to, shift);
 }
 
@@ -102,6 +111,8 @@ struct Usage {
 
 std::vector<Redirection> checked_redirections(std::span<const Recording::Replacement> replacements,
                                               const ContextState& context) {
+    if (replacements.size() > most_replacements)
+        fail("replay: there are {} replacements, and the limit is {}", replacements.size(), most_replacements);
     std::vector<Redirection> all;
     std::size_t number = 0;
     for (const auto& [recorded, replacement] : replacements) {

@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t most_hosts = 16;
 constexpr std::size_t most_host_bytes = std::size_t{64} << 20U;
 
-// Each sweep looks at every candidate, so it waits for one command for each so many of them.
+// The newest few candidates are looked at after each command. A sweep of them all waits for one command for each so
+// many.
 constexpr std::size_t candidates_for_each_command = 16;
 
 }  // namespace
@@ -22,29 +23,49 @@ void Temporaries::note_last_command() {
     const SavedCommand& command = commands_.back();
     for (std::size_t number = 0; number != command.uses().size(); ++number) {
         const MemoryUse& use = command.uses()[number];
-        const auto [entry, is_new] = known_.try_emplace(use.resource, Known{spaces_++, {}});
+        const auto [entry, is_new] = known_.try_emplace(use.resource, Known{spaces_++});
         entry->second.uses.push_back({commands_.size() - 1, number});
-        if (is_new && use.buffer != nullptr && use.effect == Effect::writes) candidates_.push_back(use.resource);
+        note_use(entry->second, command, number);
+        if (is_new && use.buffer != nullptr && !entry->second.keeps_state) candidates_.push_back(use.resource);
     }
     add_to(ordering_, command, [&](std::size_t number) {
         const Stretch& stretch = command.stretch(number);
         return Range{known_.at(command.uses()[number].resource).space, static_cast<std::uintptr_t>(stretch.begin),
                      static_cast<std::uintptr_t>(stretch.end)};
     });
-    if ((commands_.size() - commands_at_sweep_) * candidates_for_each_command >= candidates_.size()) sweep();
+    const bool all_are_due =
+        (commands_.size() - commands_at_sweep_) * candidates_for_each_command >= candidates_.size();
+    if (all_are_due) commands_at_sweep_ = commands_.size();
+    sweep_newest(all_are_due ? candidates_.size() : candidates_for_each_command);
 }
 
-void Temporaries::sweep() {
-    commands_at_sweep_ = commands_.size();
-    std::erase_if(candidates_, [&](const Resource* candidate) {
-        const Uses& uses = known_.at(candidate).uses;
-        const std::shared_ptr<BufferState>& buffer = Access::shared(buffer_of(uses));
+void Temporaries::note_use(Known& known, const SavedCommand& command, std::size_t number) {
+    const Stretch& touched = command.stretch(number);
+    Stretch& written = known.written;
+    if (command.is_barrier()) {
+        // Its kernel may read before it writes, or keep the pointer.
+        known.keeps_state = true;
+    } else if (command.uses()[number].effect == Effect::reads) {
+        known.keeps_state |= touched.begin < written.begin || touched.end > written.end;
+    } else if (written.begin == written.end) {
+        written = touched;
+    } else if (touched.begin <= written.end && written.begin <= touched.end) {
+        written = {std::min(written.begin, touched.begin), std::max(written.end, touched.end)};
+    }
+}
+
+void Temporaries::sweep_newest(std::size_t count) {
+    const auto is_settled = [&](const Resource* candidate) {
+        const Known& known = known_.at(candidate);
+        const std::shared_ptr<BufferState>& buffer = Access::shared(buffer_of(known.uses));
         // Each use holds one handle.
-        const bool has_died = buffer.use_count() == std::ssize(uses);
-        if (!buffer->is_unused_scratch()) return true;
+        const bool has_died = buffer.use_count() == std::ssize(known.uses);
+        if (known.keeps_state || !buffer->is_unused_scratch()) return true;
         if (has_died) retire(std::move(known_.extract(candidate).mapped().uses));
         return has_died;
-    });
+    };
+    candidates_.erase(std::remove_if(candidates_.end() - to_int64(count), candidates_.end(), is_settled),
+                      candidates_.end());
 }
 
 const Buffer& Temporaries::buffer_of(const Uses& uses) const {

@@ -1,8 +1,8 @@
 // Lets a recording's temporaries share memory.
 //
-// A *temporary* is a buffer that only the recording has used, that it writes before it reads, and whose last other
-// handle has gone. That is known only afterwards. So its commands are then moved to the buffer of an earlier temporary,
-// and its own goes back to the pool, where the next one finds it.
+// A *temporary* is a buffer that only the recording has used, that it writes before it reads, that no barrier is given,
+// and whose last other handle has gone. That is known only afterwards. So its commands are then moved to the buffer of
+// an earlier temporary, and its own goes back to the pool, where the next one finds it.
 #pragma once
 
 #include "runtime/command/recording/saved_command.hpp"
@@ -23,7 +23,7 @@ public:
     void note_last_command();
 
     /// Moves those that have died. Call it after the last command.
-    void sweep();
+    void sweep() { sweep_newest(candidates_.size()); }
 
 private:
     struct Use {
@@ -34,9 +34,13 @@ private:
 
     struct Known {
         std::uintptr_t space;  ///< In the ordering. It is no address, as the pool hands those out again.
-        Uses uses;
+        Uses uses{};
+        Stretch written{};         ///< With no gap between one command's bytes and another's.
+        bool keeps_state = false;  ///< Whether a replay may read what the one before it left.
     };
 
+    static void note_use(Known& known, const SavedCommand& command, std::size_t number);
+    void sweep_newest(std::size_t count);
     [[nodiscard]] const Buffer& buffer_of(const Uses& uses) const;
     void retire(Uses uses);
     [[nodiscard]] std::deque<Uses>::iterator find_host(std::deque<Uses>& hosts, const Uses& guest) const;
