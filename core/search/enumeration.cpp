@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <span>
 
 namespace yoke::detail {
@@ -85,28 +86,64 @@ private:
     std::vector<Answer> answers_;
 };
 
-/// Binds one parameter at each level, and leaves a branch as soon as a condition fails.
+/// What the walks of one space have cost so far.
+struct Effort {
+    std::uint64_t calls = 0;
+    std::uint64_t steps = 0;
+    std::uint64_t settings = 0;
+    std::uint64_t memo_bytes = 0;
+};
+
+/// Parameters that conditions link to each other, and to no others, with those conditions in their declared order.
+struct Group {
+    std::vector<std::size_t> parameters;
+    std::vector<Check> checks;
+};
+
+std::vector<Group> groups_of(const SearchSpace& space) {
+    const Parameters& parameters = space.parameters();
+    std::vector<Check> checks;
+    for (const Condition& condition : Access::conditions(space)) checks.emplace_back(condition, parameters);
+
+    // A group is known by one of its parameters. Those with one value link nothing, and go with the conditions on none.
+    const std::size_t constants = parameters.size();
+    std::vector<std::size_t> group_of(parameters.size());
+    for (std::size_t i = 0; i != parameters.size(); ++i) group_of[i] = parameters[i].values.size() == 1 ? constants : i;
+    const auto group_for = [&](const Check& check) {
+        std::size_t first = constants;
+        for (const std::size_t input : check.inputs()) first = std::min(first, group_of[input]);
+        return first;
+    };
+    for (const Check& check : checks) {
+        const std::size_t joined = group_for(check);
+        for (const std::size_t input : check.inputs()) {
+            if (const std::size_t old = group_of[input]; old != constants) std::ranges::replace(group_of, old, joined);
+        }
+    }
+    std::vector<Group> groups(parameters.size() + 1);
+    for (std::size_t i = 0; i != parameters.size(); ++i) groups[group_of[i]].parameters.push_back(i);
+    for (Check& check : checks) groups[group_for(check)].checks.push_back(std::move(check));
+    std::erase_if(groups, [](const Group& group) { return group.parameters.empty() && group.checks.empty(); });
+    return groups;
+}
+
+/// Binds one parameter of a group at each level, and leaves a branch as soon as a condition fails.
 class Walk {
 public:
-    explicit Walk(const SearchSpace& space)
-        : parameters_{space.parameters()},
+    Walk(const Parameters& parameters, Group group, Effort& effort)
+        : parameters_{parameters},
           strides_{strides_of(parameters_)},
+          checks_{std::move(group.checks)},
           bound_(parameters_.size()),
-          choices_(parameters_.size()) {
-        for (const Condition& condition : Access::conditions(space)) checks_.emplace_back(condition, parameters_);
+          choices_(parameters_.size()),
+          effort_{effort} {
         choose_order();
+        std::ranges::copy_if(group.parameters, std::back_inserter(order_), [&](std::size_t i) { return !bound_[i]; });
         place_checks();
     }
 
-    /// Gives `visit` the code of each valid setting of the parameters that conditions name. Returns the count of
-    /// configurations, which includes the free parameters.
-    std::size_t run(const std::function<void(std::uint64_t)>& visit) {
-        descend(0, 0, visit);
-        return count_;
-    }
-
-    /// Whether no condition names it.
-    [[nodiscard]] bool is_free(std::size_t parameter) const { return !bound_[parameter]; }
+    /// Gives `visit` the code of each valid setting of the group.
+    void run(const std::function<void(std::uint64_t)>& visit) { descend(0, 0, visit); }
 
 private:
     /// By how much the walk widens to bind the rest of a check's inputs.
@@ -135,15 +172,11 @@ private:
                 bound_[input] = true;
             }
         }
-        for (std::size_t parameter = 0; parameter < parameters_.size(); ++parameter) {
-            if (is_free(parameter)) free_combinations_ *= parameters_[parameter].values.size();
-        }
     }
 
     /// The checks of a level keep their declared order, so that one may guard the next against a zero divisor.
     void place_checks() {
         checks_at_.resize(order_.size() + 1);
-        std::uint64_t memo_bytes_left = max_memo_bytes;
         for (Check& check : checks_) {
             std::size_t depth = 0;
             for (const std::size_t input : check.inputs()) {
@@ -152,24 +185,22 @@ private:
             }
             checks_at_[depth].push_back(&check);
             const bool is_asked_again = depth > check.inputs().size();
-            if (is_asked_again && check.combinations() <= memo_bytes_left) {
-                memo_bytes_left -= check.combinations();
+            if (is_asked_again && check.combinations() <= max_memo_bytes - effort_.memo_bytes) {
+                effort_.memo_bytes += check.combinations();
                 check.remember_answers();
             }
         }
     }
 
     void descend(std::size_t depth, std::uint64_t code, const std::function<void(std::uint64_t)>& visit) {
-        if (++steps_ > max_walk_steps) fail_for_work(max_walk_steps, "steps");
+        if (++effort_.steps > max_walk_steps) fail_for_work(max_walk_steps, "steps");
         for (Check* check : checks_at_[depth]) {
-            ++steps_;
-            if (!check->passes(choices_, calls_)) return;
+            ++effort_.steps;
+            if (!check->passes(choices_, effort_.calls)) return;
         }
         if (depth == order_.size()) {
-            if (free_combinations_ > max_configurations - count_) {
-                fail("the search space is too large: it has more than {} valid configurations", max_configurations);
-            }
-            count_ += free_combinations_;
+            if (++settings_ > max_settings || ++effort_.settings > 2 * max_settings)
+                fail_for_work(max_settings, "valid settings of parameters that conditions link");
             visit(code);
             return;
         }
@@ -186,39 +217,68 @@ private:
     std::vector<bool> bound_;
     std::vector<std::size_t> order_;
     std::vector<std::vector<Check*>> checks_at_;  ///< By the number of parameters that are bound.
-    std::uint64_t free_combinations_ = 1;
-
     std::vector<std::size_t> choices_;
-    std::uint64_t count_ = 0;
-    std::uint64_t calls_ = 0;
-    std::uint64_t steps_ = 0;
+    std::uint64_t settings_ = 0;
+    Effort& effort_;
 };
 
 }  // namespace
 
 std::size_t count_configurations(const SearchSpace& space) {
-    return Walk{space}.run([](std::uint64_t /*code*/) {});
+    Effort effort;
+    std::size_t product = 1;
+    for (Group& group : groups_of(space)) {
+        std::size_t settings = 0;
+        Walk{space.parameters(), std::move(group), effort}.run([&](std::uint64_t /*code*/) { ++settings; });
+        product *= settings;
+    }
+    return product;
 }
 
 Enumeration::Enumeration(const SearchSpace& space)
     : parameters_{&space.parameters()}, strides_{strides_of(space.parameters())} {
-    Walk walk{space};
-    codes_.reserve(walk.run([&](std::uint64_t code) { codes_.push_back(code); }));
-    for (std::size_t parameter = 0; parameter < parameters().size(); ++parameter) {
-        if (!walk.is_free(parameter)) continue;
-        const std::size_t known = codes_.size();
-        for (std::size_t choice = 1; choice < parameters()[parameter].values.size(); ++choice) {
-            for (std::size_t i = 0; i < known; ++i) codes_.push_back(codes_[i] + choice * strides_[parameter]);
-        }
+    Effort effort;
+    for (Group& group : groups_of(space)) {
+        Factor& factor = factors_.emplace_back(Factor{group.parameters, {}});
+        Walk{parameters(), std::move(group), effort}.run([&](std::uint64_t code) { factor.codes.push_back(code); });
+        size_ *= factor.codes.size();
     }
-    std::ranges::sort(codes_);
+    if (size_ <= max_settings) join_factors();
+    for (Factor& factor : factors_) std::ranges::sort(factor.codes);
+}
+
+/// One list is quicker to look things up in, and has the order that users expect.
+void Enumeration::join_factors() {
+    Factor whole{{}, {}};
+    whole.codes.reserve(size_);
+    if (size_ != 0) whole.codes.push_back(0);
+    for (const Factor& factor : factors_) {
+        whole.parameters.insert(whole.parameters.end(), factor.parameters.begin(), factor.parameters.end());
+        const std::size_t known = whole.codes.size();
+        whole.codes.resize(known * factor.codes.size());
+        for (std::size_t i = whole.codes.size(); i-- > 0;)
+            whole.codes[i] = whole.codes[i % known] + factor.codes[i / known];
+    }
+    factors_.clear();
+    factors_.push_back(std::move(whole));
+}
+
+std::uint64_t Enumeration::code(std::size_t index) const noexcept {
+    if (factors_.size() == 1) return factors_.front().codes[index];
+    std::uint64_t sum = 0;
+    for (auto factor = factors_.rbegin(); factor != factors_.rend(); ++factor) {
+        sum += factor->codes[index % factor->codes.size()];
+        index /= factor->codes.size();
+    }
+    return sum;
 }
 
 Config Enumeration::config(std::size_t index) const {
+    const std::uint64_t own = code(index);
     Config config;
     for (std::size_t parameter = 0; parameter < parameters().size(); ++parameter) {
         const auto& [name, values] = parameters()[parameter];
-        config.set(name, values[choice(index, parameter)]);
+        config.set(name, values[choice(own, parameter)]);
     }
     return config;
 }
@@ -236,16 +296,25 @@ std::optional<std::size_t> Enumeration::find(const Config& config) const {
     return find_code(code);
 }
 
-std::optional<std::size_t> Enumeration::with_choice(std::size_t index, std::size_t parameter,
+std::optional<std::size_t> Enumeration::with_choice(std::uint64_t code, std::size_t parameter,
                                                     std::size_t new_choice) const {
     const std::uint64_t stride = strides_[parameter];
-    return find_code(codes_[index] - choice(index, parameter) * stride + new_choice * stride);
+    return find_code(code - choice(code, parameter) * stride + new_choice * stride);
 }
 
 std::optional<std::size_t> Enumeration::find_code(std::uint64_t code) const {
-    const auto position = std::ranges::lower_bound(codes_, code);
-    if (position == codes_.end() || *position != code) return std::nullopt;
-    return static_cast<std::size_t>(position - codes_.begin());
+    std::size_t index = 0;
+    for (const Factor& factor : factors_) {
+        std::uint64_t part = code;
+        if (factors_.size() != 1) {
+            part = 0;
+            for (const std::size_t parameter : factor.parameters) part += choice(code, parameter) * strides_[parameter];
+        }
+        const auto position = std::ranges::lower_bound(factor.codes, part);
+        if (position == factor.codes.end() || *position != part) return std::nullopt;
+        index = index * factor.codes.size() + static_cast<std::size_t>(position - factor.codes.begin());
+    }
+    return index;
 }
 
 }  // namespace yoke::detail

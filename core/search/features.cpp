@@ -85,11 +85,10 @@ std::vector<float> Features::spreads() const {
 
 Matrix Features::points(std::span<const std::size_t> indices) const {
     Matrix points{features_.size(), indices.size()};
-    for (std::size_t row = 0; row < features_.size(); ++row) {
-        const Feature& feature = features_[row];
-        for (std::size_t column = 0; column < indices.size(); ++column) {
-            points[row][column] = feature.coordinates[enumeration_->choice(indices[column], feature.parameter)];
-        }
+    for (std::size_t column = 0; column < indices.size(); ++column) {
+        const std::uint64_t code = enumeration_->code(indices[column]);
+        for (std::size_t row = 0; row < features_.size(); ++row)
+            points[row][column] = features_[row].coordinates[enumeration_->choice(code, features_[row].parameter)];
     }
     return points;
 }

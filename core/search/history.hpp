@@ -3,10 +3,12 @@
 
 #include "search/random.hpp"
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 namespace yoke::detail {
@@ -16,12 +18,16 @@ class History {
 public:
     static constexpr double failed = std::numeric_limits<double>::infinity();
 
+    [[nodiscard]] static double or_failed(std::optional<double> score) noexcept {
+        return score && !std::isnan(*score) ? *score : failed;
+    }
+
     struct Outcome {
         std::size_t index;
         double score;  ///< Or `failed`, which sorts last.
     };
 
-    explicit History(std::size_t space_size);
+    explicit History(std::size_t space_size) : untried_count_{space_size} {}
 
     [[nodiscard]] std::size_t untried_count() const noexcept { return untried_count_; }
     [[nodiscard]] bool is_untried(std::size_t index) const noexcept { return positions_[index] < untried_count_; }
@@ -42,8 +48,18 @@ public:
     [[nodiscard]] const std::vector<Outcome>& outcomes() const noexcept { return outcomes_; }
 
 private:
-    std::vector<std::uint32_t> indices_;    ///< Every index, the untried ones first.
-    std::vector<std::uint32_t> positions_;  ///< Where each index is in `indices_`.
+    /// An array in which each element holds its own position until it is changed. Only changes take memory.
+    struct Permutation {
+        std::size_t operator[](std::size_t position) const noexcept {
+            const auto found = changed.find(position);
+            return found != changed.end() ? found->second : position;
+        }
+
+        std::unordered_map<std::size_t, std::size_t> changed;
+    };
+
+    Permutation indices_;    ///< Every index, the untried ones first.
+    Permutation positions_;  ///< Where each index is in `indices_`.
     std::size_t untried_count_;
     std::vector<std::size_t> pending_;
     std::vector<Outcome> outcomes_;

@@ -10,6 +10,9 @@ namespace {
 
 /// Random ones, before there is anything to model.
 constexpr std::size_t initial_trials = 5;
+/// A fair but not the best region, seen too early, keeps a search from looking elsewhere. So the model is told how the
+/// suggestions did only once it has had a look of its own.
+constexpr std::size_t trials_before_suggestions_count = 45;
 /// In the targets' units. Asking for more than a hair's improvement keeps the search from polishing one basin.
 constexpr float wanted_gain = 0.1F;
 
@@ -47,16 +50,20 @@ double expected_improvement(GaussianProcess::Prediction prediction, float goal) 
 
 }  // namespace
 
-Learner::Learner(const Enumeration& enumeration, const History& history, Random& random)
+Learner::Learner(const Enumeration& enumeration, const History& history, Random& random,
+                 std::vector<std::size_t> suggestions)
     : enumeration_{enumeration},
       history_{history},
       random_{random},
       features_{enumeration},
       model_{features_.spreads()},
-      surrounded_(enumeration.size()) {}
+      suggestions_{std::move(suggestions)} {}
 
 std::size_t Learner::choose() {
     rank_new_outcomes();
+    const auto untried =
+        std::ranges::find_if(suggestions_, [&](std::size_t index) { return history_.is_untried(index); });
+    if (untried != suggestions_.end()) return *untried;
     if (ranking_.size() < initial_trials || ranking_.front().score == ranking_.back().score) {
         return history_.random_untried(random_);
     }
@@ -76,10 +83,18 @@ std::size_t Learner::choose() {
 }
 
 void Learner::rank_new_outcomes() {
-    while (ranking_.size() < history_.outcomes().size()) {
-        const History::Outcome& outcome = history_.outcomes()[ranking_.size()];
+    const auto rank = [&](const History::Outcome& outcome) {
         ranking_.insert(std::ranges::upper_bound(ranking_, outcome.score, {}, &History::Outcome::score), outcome);
+    };
+    for (; outcomes_seen_ < history_.outcomes().size(); ++outcomes_seen_) {
+        const History::Outcome& outcome = history_.outcomes()[outcomes_seen_];
+        if (std::ranges::count(suggestions_, outcome.index) != 0) {
+            withheld_.push_back(outcome);
+        } else {
+            rank(outcome);
+        }
     }
+    if (ranking_.size() >= trials_before_suggestions_count) std::ranges::for_each(std::exchange(withheld_, {}), rank);
 }
 
 void Learner::fit_model() {
@@ -110,11 +125,11 @@ std::vector<std::size_t> Learner::neighbours_of_leaders() {
     std::size_t leaders = 0;
     std::vector<std::size_t> indices;
     for (auto leader = ranking_.begin(); leader != ranking_.end() && leaders < leader_count; ++leader) {
-        if (surrounded_[leader->index]) continue;
+        if (surrounded_.contains(leader->index)) continue;
         const std::size_t known = indices.size();
         add_untried_neighbours(leader->index, indices);
         if (indices.size() == known) {
-            surrounded_[leader->index] = true;
+            surrounded_.insert(leader->index);
         } else {
             ++leaders;
         }
@@ -123,9 +138,10 @@ std::vector<std::size_t> Learner::neighbours_of_leaders() {
 }
 
 void Learner::add_untried_neighbours(std::size_t index, std::vector<std::size_t>& indices) {
+    const std::uint64_t code = enumeration_.code(index);
     for (std::size_t parameter = 0; parameter < enumeration_.parameters().size(); ++parameter) {
         const auto add = [&](std::size_t choice) {
-            const std::optional<std::size_t> neighbour = enumeration_.with_choice(index, parameter, choice);
+            const std::optional<std::size_t> neighbour = enumeration_.with_choice(code, parameter, choice);
             if (neighbour && history_.is_untried(*neighbour)) indices.push_back(*neighbour);
         };
         const std::size_t choices = enumeration_.parameters()[parameter].values.size();
@@ -134,7 +150,7 @@ void Learner::add_untried_neighbours(std::size_t index, std::vector<std::size_t>
             continue;
         }
         // A long list is sampled at every scale, densely near the present value.
-        const std::size_t own = enumeration_.choice(index, parameter);
+        const std::size_t own = enumeration_.choice(code, parameter);
         for (std::size_t scale = 1; scale < choices; scale *= 2) {
             const std::size_t step = scale + random_.below(scale);
             if (step <= own) add(own - step);

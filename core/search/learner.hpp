@@ -8,14 +8,16 @@
 #include "search/random.hpp"
 
 #include <cstddef>
+#include <unordered_set>
 #include <vector>
 
 namespace yoke::detail {
 
 class Learner {
 public:
-    /// All three must outlive it.
-    Learner(const Enumeration& enumeration, const History& history, Random& random);
+    /// The first three must outlive it. The `suggestions` are tried first.
+    Learner(const Enumeration& enumeration, const History& history, Random& random,
+            std::vector<std::size_t> suggestions);
 
     /// An untried configuration. There must be one left.
     [[nodiscard]] std::size_t choose();
@@ -42,9 +44,12 @@ private:
     Features features_;
     GaussianProcess model_;
     std::vector<History::Outcome> ranking_;  ///< Best first.
-    std::vector<bool> surrounded_;           ///< By index: whether it was found to have no untried neighbour.
-    float goal_ = 0;                         ///< The target that improvement is measured from.
-    std::size_t adapted_at_ = 0;             ///< The number of outcomes when the model last adapted.
+    std::vector<std::size_t> suggestions_;
+    std::vector<History::Outcome> withheld_;  ///< Their outcomes, until those are ranked.
+    std::size_t outcomes_seen_ = 0;
+    std::unordered_set<std::size_t> surrounded_;  ///< Those that were found to have no untried neighbour.
+    float goal_ = 0;                              ///< The target that improvement is measured from.
+    std::size_t adapted_at_ = 0;                  ///< The number of outcomes when the model last adapted.
 };
 
 }  // namespace yoke::detail

@@ -4,6 +4,7 @@
 #include "search/enumeration.hpp"
 #include "search/history.hpp"
 #include "search/learner.hpp"
+#include "search/prior.hpp"
 #include "search/random.hpp"
 
 namespace yoke::detail {
@@ -14,7 +15,8 @@ struct Searcher::State {
           history{enumeration.size()},
           random{options.seed},
           is_exhaustive{!options.seconds && options.budget.value_or(enumeration.size()) >= enumeration.size()} {
-        if (!is_exhaustive && options.strategy == Strategy::learning) learner.emplace(enumeration, history, random);
+        if (!is_exhaustive && options.strategy == Strategy::learning)
+            learner.emplace(enumeration, history, random, suggestions_from(options.prior, enumeration));
     }
 
     std::size_t choose() {
@@ -39,6 +41,10 @@ Searcher::Searcher(const SearchSpace& space, const SearchOptions& options) {
     }
     state_ = std::make_unique<State>(space, options);
     if (space_size() == 0) fail("the search space is empty: no configuration meets its conditions");
+    if (state_->is_exhaustive && space_size() > max_settings) {
+        fail("the search space has {} configurations, and at most {} can all be tried: give a budget or a time limit",
+             space_size(), max_settings);
+    }
 }
 
 Searcher::~Searcher() = default;

@@ -60,14 +60,6 @@ private:
 /// `learning` models the scores so far to choose the next configuration. `random` is there to compare it with.
 enum class Strategy : std::uint8_t { learning, random };
 
-/// The search ends at the first limit that it reaches. With none, it tries every configuration.
-struct SearchOptions {
-    std::optional<std::size_t> budget{};  ///< In evaluations, failed ones included.
-    std::optional<double> seconds{};
-    std::uint64_t seed = 0;  ///< The same seed and scores give the same trials.
-    Strategy strategy = Strategy::learning;
-};
-
 struct SearchResult {
     struct Trial {
         Config config;
@@ -77,6 +69,18 @@ struct SearchResult {
     Config best;
     double best_score = 0;
     std::vector<Trial> trials;  ///< In the order in which they ran. No configuration is there twice.
+};
+
+/// The search ends at the first limit that it reaches. With none, it tries every configuration.
+struct SearchOptions {
+    std::optional<std::size_t> budget{};  ///< In evaluations, failed ones included.
+    std::optional<double> seconds{};
+    std::uint64_t seed = 0;  ///< The same seed and scores give the same trials.
+    Strategy strategy = Strategy::learning;
+
+    /// The `trials` of an earlier search of a like problem, such as on another device, for `learning` to start from.
+    /// Only the order of their scores matters. They use no budget, and those that are not in the space are ignored.
+    std::vector<SearchResult::Trial> prior{};
 };
 
 /// `score` returns nothing, or NaN, for a configuration that failed. Lower is better.

@@ -150,11 +150,45 @@ TEST_CASE("conditions prune whole branches, and are never asked the same thing t
 
 TEST_CASE("spaces past the limits are refused") {
     CHECK(grid({1000, 1000, 10}).count() == 10'000'000);
-    CHECK_FAILS(InvalidArgument, "valid configurations", grid({1000, 1000, 11}).count());
+    CHECK_FAILS(InvalidArgument, "give a budget", yoke::search(grid({1000, 1000, 11}), bowl));
+    SearchSpace linked = grid({1000, 1000, 11});
+    linked.require({"a", "b"}, always);
+    linked.require({"b", "c"}, always);
+    CHECK_FAILS(InvalidArgument, "valid settings", linked.count());
     CHECK_FAILS(InvalidArgument, "2^64", grid(std::vector<std::size_t>(8, 256)).count());
     SearchSpace tangled = grid({1000, 1000, 1000});
     tangled.require({"a", "b", "c"}, always);
     CHECK_FAILS(InvalidArgument, "calls of its conditions", tangled.count());
+}
+
+TEST_CASE("a space that is too large to list is counted and searched") {
+    SearchSpace space = grid(std::vector<std::size_t>(14, 16));
+    space.require({"a", "b"}, [](const Config& c) { return c.get<int>("a") > c.get<int>("b"); });
+    space.require({"e", "m"}, [](const Config& c) { return c.get<int>("e") == c.get<int>("m"); });
+    CHECK(space.count() == (std::size_t{120} * 16) << 40U);
+
+    const auto best_by = [&](Strategy strategy) {
+        const yoke::SearchResult result = yoke::search(space, bowl, {.budget = 120, .strategy = strategy});
+        std::set<std::string> distinct;
+        for (const auto& trial : result.trials) {
+            CHECK(space.contains(trial.config));
+            distinct.insert(trial.config.to_string());
+        }
+        CHECK(distinct.size() == 120);
+        return result.best_score;
+    };
+    CHECK(best_by(Strategy::learning) < best_by(Strategy::random));
+}
+
+TEST_CASE("a prior's best are tried first, and one that misleads costs few trials") {
+    const SearchSpace space = grid({16, 8, 10, 3});
+    std::vector<yoke::SearchResult::Trial> prior = yoke::search(space, bowl, {.budget = 80}).trials;
+    prior.push_back({{{"a", 99}}, -1.0});
+    CHECK(yoke::search(space, bowl, {.budget = 1, .prior = prior}).best_score == 0);
+
+    for (auto& trial : prior) trial.score = -trial.score.value_or(0);
+    for (std::uint64_t seed = 0; seed != 5; ++seed)
+        CHECK(yoke::search(space, bowl, {.budget = 80, .seed = seed, .prior = prior}).best_score == 0);
 }
 
 TEST_CASE("a search spends its budget on distinct valid configurations, and repeats by seed") {

@@ -12,6 +12,7 @@
 #include <fstream>
 #include <limits>
 #include <map>
+#include <random>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -79,7 +80,14 @@ public:
     }
 
     [[nodiscard]] std::optional<double> time(const yoke::Config& config) const { return times_.at(row_of(config)); }
-    [[nodiscard]] double optimum() const { return optimum_; }
+
+    /// The optimum's time over the best of the first so many trials.
+    [[nodiscard]] double score(const std::vector<yoke::SearchResult::Trial>& trials, std::size_t budget) const {
+        double best = never;
+        for (std::size_t i = 0; i < std::min(budget, trials.size()); ++i)
+            best = std::min(best, trials[i].score.value_or(never));
+        return optimum_ / best;
+    }
 
 private:
     using Row = std::vector<std::int64_t>;
@@ -117,19 +125,18 @@ Cells score_strategy(const MeasuredSpace& measured, yoke::Strategy strategy, std
     for (std::uint64_t seed = 0; seed < seeds; ++seed) {
         const auto trials =
             yoke::search(space, time, {.budget = budgets.back(), .seed = seed, .strategy = strategy}).trials;
-        for (std::size_t column = 0; column < budgets.size(); ++column) {
-            double best = never;
-            for (std::size_t i = 0; i < std::min(budgets[column], trials.size()); ++i) {
-                best = std::min(best, trials[i].score.value_or(never));
-            }
-            scores[column].push_back(measured.optimum() / best);
-        }
+        for (std::size_t column = 0; column < budgets.size(); ++column)
+            scores[column].push_back(measured.score(trials, budgets[column]));
     }
     Cells cells;
     std::ranges::transform(scores, cells.begin(), [](const std::vector<double>& sample) {
         return Cell{quantile(sample, 0.5), quantile(sample, 0.1)};
     });
     return cells;
+}
+
+std::string name_of(const std::string& path) {
+    return std::filesystem::path{path}.stem().string();
 }
 
 void print_row(const std::string& name, const Cells& cells) {
@@ -146,7 +153,7 @@ void print_table(const char* title, yoke::Strategy strategy, const std::vector<s
     Cells mean;
     for (const std::string& path : paths) {
         const Cells cells = score_strategy(MeasuredSpace{path}, strategy, seeds);
-        print_row(std::filesystem::path{path}.stem().string(), cells);
+        print_row(name_of(path), cells);
         for (std::size_t column = 0; column < cells.size(); ++column) {
             mean[column].median += cells[column].median / static_cast<double>(paths.size());
             mean[column].tenth_percentile += cells[column].tenth_percentile / static_cast<double>(paths.size());
@@ -154,6 +161,61 @@ void print_table(const char* title, yoke::Strategy strategy, const std::vector<s
     }
     print_row("mean", mean);
     std::printf("\n");
+}
+
+using Trials = std::vector<yoke::SearchResult::Trial>;
+
+/// The median scores after 20 and after 50 evaluations. The seeds take the priors in turn.
+std::array<double, 2> score_start(const MeasuredSpace& measured, const std::vector<Trials>& priors,
+                                  std::uint64_t seeds) {
+    const yoke::SearchSpace space = measured.space();
+    const auto time = [&](const yoke::Config& config) { return measured.time(config); };
+    std::vector<double> early;
+    std::vector<double> late;
+    for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+        const Trials trials =
+            yoke::search(space, time, {.budget = 50, .seed = seed, .prior = priors[seed % priors.size()]}).trials;
+        early.push_back(measured.score(trials, 20));
+        late.push_back(measured.score(trials, 50));
+    }
+    return {quantile(early, 0.5), quantile(late, 0.5)};
+}
+
+std::vector<Trials> priors_from(const MeasuredSpace& measured) {
+    const yoke::SearchSpace space = measured.space();
+    const auto time = [&](const yoke::Config& config) { return measured.time(config); };
+    std::vector<Trials> priors;
+    for (std::uint64_t seed = 1000; seed < 1020; ++seed)
+        priors.push_back(yoke::search(space, time, {.budget = 200, .seed = seed}).trials);
+    return priors;
+}
+
+std::vector<Trials> with_shuffled_scores(std::vector<Trials> priors) {
+    std::mt19937_64 engine{1};
+    for (Trials& trials : priors) {
+        for (std::size_t i = trials.size(); i > 1; --i) std::swap(trials[i - 1].score, trials[engine() % i].score);
+    }
+    return priors;
+}
+
+/// The files are of one space on several devices. Each starts from the trials of each other one.
+void print_warm_starts(const std::vector<std::string>& paths, std::uint64_t seeds) {
+    const std::vector<MeasuredSpace> devices(paths.begin(), paths.end());
+    std::vector<std::vector<Trials>> priors(devices.size());
+    std::ranges::transform(devices, priors.begin(), priors_from);
+    std::printf("Median score over %s seeds\n%-48s  20 cold, warm; gap closed  50 cold, warm, shuffled\n",
+                std::to_string(seeds).c_str(), "from, to");
+    for (std::size_t to = 0; to < devices.size(); ++to) {
+        const auto cold = score_start(devices[to], {{}}, seeds);
+        for (std::size_t from = 0; from < devices.size(); ++from) {
+            if (from == to) continue;
+            const auto warm = score_start(devices[to], priors[from], seeds);
+            const auto shuffled = score_start(devices[to], with_shuffled_scores(priors[from]), seeds);
+            std::printf("%-24s%-24s  %.4f  %.4f  %6.3f     %.4f  %.4f  %.4f\n", name_of(paths[from]).c_str(),
+                        name_of(paths[to]).c_str(), cold[0], warm[0], (warm[0] - cold[0]) / (1 - cold[0]), cold[1],
+                        warm[1], shuffled[1]);
+        }
+    }
 }
 
 /// The gaps between calls of a score that costs next to nothing, on a made-up space.
@@ -189,9 +251,15 @@ int main(int argc, char** argv) try {
         seeds = parse<std::uint64_t>(paths[1]);
         paths.erase(paths.begin(), paths.begin() + 2);
     }
+    const bool warm = !paths.empty() && paths[0] == "--warm";
+    if (warm) paths.erase(paths.begin());
     if (paths.empty() || seeds == 0 || paths[0].starts_with('-')) {
-        std::fputs("usage: search_bench [--seeds N] SPACE.csv...\n", stderr);
+        std::fputs("usage: search_bench [--seeds N] [--warm] SPACE.csv...\n", stderr);
         return 2;
+    }
+    if (warm) {
+        print_warm_starts(paths, seeds);
+        return 0;
     }
     std::printf("Optimum time / best time found: median / 10th percentile over %s seeds\n\n",
                 std::to_string(seeds).c_str());
