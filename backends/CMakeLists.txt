@@ -3,7 +3,7 @@ add_library(yoke_backend_interface INTERFACE)
 yoke_show_headers(yoke_backend_interface INTERFACE backend base/fail.hpp base/rounding.hpp)
 target_link_libraries(yoke_backend_interface INTERFACE fmt::fmt)
 
-add_library(yoke_backend_common STATIC common/compiler_report.cpp)
+add_library(yoke_backend_common STATIC common/compiler_report.cpp common/nvml.cpp)
 target_include_directories(yoke_backend_common PUBLIC .)
 target_link_libraries(yoke_backend_common PUBLIC yoke_backend_interface ${CMAKE_DL_LIBS})
 if(TARGET yoke_vulkan_headers)

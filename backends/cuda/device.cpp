@@ -1,5 +1,6 @@
 #include "cuda/device.hpp"
 
+#include "common/nvml.hpp"
 #include "common/vulkan_memory.hpp"
 #include "cuda/context.hpp"
 
@@ -98,6 +99,10 @@ std::size_t Device::available_memory() const {
 
 std::unique_ptr<backend::Context> Device::create_context(void* native) const {
     return std::make_unique<Context>(*this, static_cast<CUcontext>(native));
+}
+
+std::optional<double> Device::joules_used() const {
+    return nvml::joules_used(uuid());
 }
 
 MappedMemory Device::mapped_memory() const {

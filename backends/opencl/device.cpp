@@ -1,6 +1,7 @@
 #include "opencl/device.hpp"
 
 #include "base/fail.hpp"
+#include "common/nvml.hpp"
 #include "common/vulkan_memory.hpp"
 #include "opencl/context.hpp"
 #include "opencl/device_dialect.hpp"
@@ -71,6 +72,11 @@ SharedMemory Device::choose_shared_memory() const {
 
 bool Device::coherent_with_host() const {
     return is_cpu() || (has_host_memory() && shared_memory_ == SharedMemory::fine);
+}
+
+std::optional<double> Device::joules_used() const {
+    const std::optional<backend::Uuid> id = uuid();
+    return id ? nvml::joules_used(*id) : std::nullopt;
 }
 
 MappedMemory Device::mapped_memory() const {

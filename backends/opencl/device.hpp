@@ -22,6 +22,7 @@ public:
     [[nodiscard]] DeviceInfo describe() const override;
     [[nodiscard]] std::optional<std::size_t> free_memory() const override;
     [[nodiscard]] std::unique_ptr<backend::Context> create_context(void* native) const override;
+    [[nodiscard]] std::optional<double> joules_used() const override;
     [[nodiscard]] MappedMemory mapped_memory() const override;
     [[nodiscard]] backend::Shortfalls shortfalls() const noexcept override;
 

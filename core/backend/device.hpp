@@ -31,6 +31,9 @@ public:
     /// Empty if the driver cannot tell.
     [[nodiscard]] virtual std::optional<std::size_t> free_memory() const = 0;
 
+    /// A counter that rises with the energy that the device uses. Empty if there is none.
+    [[nodiscard]] virtual std::optional<double> joules_used() const { return std::nullopt; }
+
     /// Core calls it at most once.
     [[nodiscard]] virtual MappedMemory mapped_memory() const { return {.reason = "its backend has none"}; }
 

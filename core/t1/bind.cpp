@@ -1,5 +1,6 @@
 #include "t1/bind.hpp"
 
+#include "t1/compile.hpp"
 #include "t1/files.hpp"
 #include "t1/fill.hpp"
 #include "t1/located.hpp"
@@ -8,6 +9,7 @@
 #include <yoke/queue.hpp>
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <set>
 
@@ -24,10 +26,17 @@ struct Bound {
         Array values;
     };
 
+    /// How a captured launch sees a vector.
+    struct View {
+        Array elements;
+        bool is_view;
+    };
+
     Problem problem;
     Context context;
     std::vector<Array> arrays{};  ///< For each argument: on the device for a vector, and otherwise on the host.
     std::vector<Symbol> symbols{};
+    std::map<std::size_t, View> views{};
     std::string data_hashes{};  ///< Of the files that have been read.
 
     Array load(const KernelArgument& argument, const Fill& fill) {
@@ -69,59 +78,14 @@ std::vector<TuningOutput> make_outputs(Bound& bound, bool plain_comparison) {
     const bool are_marked = std::ranges::any_of(arguments, &KernelArgument::is_output);
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         if (are_marked ? arguments[i].is_output : arguments[i].access == AccessType::read_write) {
-            outputs.push_back(output_without_reference(bound.arrays[i]));
+            outputs.push_back(
+                {.array = bound.arrays[i], .tolerance = Tolerance::for_reordered_sums(bound.arrays[i].dtype())});
         }
     }
     return outputs;
 }
 
-/// What Kernel Tuner defines for every kernel, besides the parameters.
-Defines kernel_tuner_macros(const Grid& grid) {
-    const auto& [global, local] = grid;
-    return {{"kernel_tuner", 1},
-            {"block_size_x", local.x},
-            {"block_size_y", local.y},
-            {"block_size_z", local.z},
-            {"grid_size_x", global.x / local.x},
-            {"grid_size_y", global.y / local.y},
-            {"grid_size_z", global.z / local.z}};
-}
-
-/// A kernel that was not written for Kernel Tuner may have variables of those names, and then goes without the macros.
-Program compile_with(const Bound& bound, const CompileOptions& plain, Defines macros) {
-    std::erase_if(macros, [&](const auto& macro) {
-        const auto defines_it = [&](const std::string& flag) { return flag.find(macro.first) != std::string::npos; };
-        return plain.defines.contains(macro.first) || std::ranges::any_of(plain.flags, defines_it);
-    });
-    CompileOptions options = plain;
-    options.defines.insert(macros.begin(), macros.end());
-    try {
-        return bound.context.compile(bound.problem.source, options);
-    } catch (const CompileError& error) {
-        // Not every compiler's log names the macro, so a source that mentions one is enough.
-        const std::string clues = error.log() + bound.problem.source;
-        // Without `kernel_tuner`, a kernel would put its own values in the place of the parameters.
-        const auto may_clash = [&](const auto& macro) {
-            return macro.first != "kernel_tuner" && clues.find(macro.first) != std::string::npos;
-        };
-        if (std::erase_if(macros, may_clash) == 0) throw;
-        try {
-            return compile_with(bound, plain, std::move(macros));
-        } catch (const CompileError&) {
-            throw error;
-        }
-    }
-}
-
-Kernel compile(const Bound& bound, const Config& config, const Grid& grid) {
-    const Problem& problem = bound.problem;
-    CompileOptions options{.language = problem.language,
-                           .name = problem.kernel_file.filename().string(),
-                           .defines = config.defines(),
-                           .flags = problem.compiler_options,
-                           .include_dirs = {problem.kernel_file.parent_path().string()}};
-    if (problem.name.find('<') != std::string::npos) options.instantiate = {problem.name};
-    const Program program = compile_with(bound, options, kernel_tuner_macros(grid));
+void fill_symbols(const Bound& bound, const Program& program) {
     for (const auto& [name, values] : bound.symbols) {
         const Buffer symbol = program.symbol(name);
         if (symbol.size() < values.bytes()) {
@@ -129,25 +93,31 @@ Kernel compile(const Bound& bound, const Config& config, const Grid& grid) {
         }
         CommandQueue{bound.context}.write(values.buffer().host(), symbol, {.width = values.bytes()});
     }
-    return program.kernel(problem.name);
 }
 
 /// One compiled configuration. It cannot move, because its arguments point into it.
 class Candidate {
 public:
-    Candidate(std::shared_ptr<const Bound> bound, const Config& config, const Scope& scope)
-        : bound_{std::move(bound)},
-          grid_{bound_->problem.geometry.grid(scope)},
-          kernel_{compile(*bound_, config, grid_)} {
+    Candidate(std::shared_ptr<const Bound> bound, const KernelSource& source, const Config& config)
+        : bound_{std::move(bound)}, compiled_{compile(bound_->problem, source, bound_->context, config)} {
         const Problem& problem = bound_->problem;
+        const Scope scope = with_config(problem.constants, config);
+        fill_symbols(*bound_, compiled_.program);
         local_memories_.reserve(problem.arguments.size() + 1);
-        for (std::size_t i = 0; i < problem.arguments.size(); ++i) pass(problem.arguments[i], bound_->arrays[i], scope);
+        for (std::size_t i = 0; i < problem.arguments.size(); ++i) {
+            if (const auto view = bound_->views.find(i); view == bound_->views.end()) {
+                pass(problem.arguments[i], bound_->arrays[i], scope);
+            } else {
+                const auto& [elements, is_view] = view->second;
+                arguments_.push_back(is_view ? Argument{elements} : Argument{elements.buffer()});
+            }
+        }
         if (const std::int64_t bytes = problem.shared_memory.size(scope, 0); bytes != 0) pass_local_memory(bytes, 1);
     }
     Candidate(const Candidate&) = delete;
     Candidate& operator=(const Candidate&) = delete;
 
-    void launch(const CommandQueue& queue) const { queue.launch(kernel_, grid_, arguments_); }
+    void launch(const CommandQueue& queue) const { queue.launch(compiled_.kernel, compiled_.grid, arguments_); }
 
 private:
     void pass(const KernelArgument& argument, const Array& array, const Scope& scope) {
@@ -172,26 +142,26 @@ private:
     }
 
     std::shared_ptr<const Bound> bound_;
-    Grid grid_;
-    Kernel kernel_;
+    ProblemFile::Compiled compiled_;
     std::vector<LocalMemory> local_memories_;
     std::vector<Argument> arguments_;
 };
 
-TuningProblem::Work prepare(const std::shared_ptr<const Bound>& bound, const Config& config) {
-    auto candidate = std::make_shared<const Candidate>(bound, config, with_config(bound->problem.constants, config));
+TuningProblem::Work prepare(const std::shared_ptr<const Bound>& bound, const KernelSource& source,
+                            const Config& config) {
+    auto candidate = std::make_shared<const Candidate>(bound, source, config);
     return [candidate = std::move(candidate)](CommandQueue& queue) { candidate->launch(queue); };
 }
 
 /// Such configurations could only fail, so they should use up none of the budget.
 void leave_out_impossible_groups(const Problem& problem, const DeviceInfo& device, TuningProblem& tuning) {
     std::set<std::string> names;
-    for (const Geometry::Axis& axis : problem.geometry.axes) {
+    for (const Geometry::Axis& axis : problem.kernel.geometry.axes) {
         for (const std::string& name : axis.local.expression.names()) {
             if (name != "ProblemSize") names.insert(name);
         }
     }
-    const auto fits = [axes = problem.geometry.axes, constants = problem.constants,
+    const auto fits = [axes = problem.kernel.geometry.axes, constants = problem.constants,
                        limits = device.limits](const Config& config) {
         const Scope scope = with_config(constants, config);
         std::int64_t items = 1;
@@ -209,9 +179,35 @@ void leave_out_impossible_groups(const Problem& problem, const DeviceInfo& devic
     tuning.space.require({names.begin(), names.end()}, fits);
     if (tuning.default_config && !fits(*tuning.default_config)) tuning.default_config.reset();
     if (!tuning.default_config && tuning.space.count() == 0 && problem.space.count() != 0) {
-        fail("{}: every work-group is too large for {}, which takes {} work-items", problem.name, device.name,
+        fail("{}: every work-group is too large for {}, which takes {} work-items", problem.kernel.name, device.name,
              device.limits.work_group_size);
     }
+}
+
+/// Poses the problem as the TunedKernel did, so that it finds the winner.
+void pose_as_captured(Bound& bound, const Captured& captured, TuningProblem& tuning) {
+    tuning.source = captured.source_hash;
+    tuning.key = captured.key;
+    tuning.in_place.clear();
+    tuning.read_only.clear();
+    tuning.outputs.clear();
+    for (const auto& [position, view] : captured.views) {
+        Array& whole = bound.arrays[position];
+        whole = bound.arrays[view.same_buffer_as.value_or(position)];
+        const Array elements = view.over(whole.buffer());
+        bound.views.emplace(position, Bound::View{elements, view.is_view});
+        if (bound.problem.arguments[position].access == AccessType::read_only) continue;
+        tuning.in_place.push_back(whole);
+        Tolerance tolerance = captured.tolerance.value_or(Tolerance::for_reordered_sums(view.dtype));
+        tolerance.equal_nan = true;
+        if (elements.size() != 0) tuning.outputs.push_back({.array = elements, .tolerance = tolerance});
+    }
+}
+
+/// The configuration whose macros the reference kernel gets.
+Config reference_config(const Problem& problem) {
+    if (problem.default_config) return *problem.default_config;
+    return search(problem.space, [](const Config& /*config*/) { return 0.0; }, {.budget = 1}).best;
 }
 
 }  // namespace
@@ -219,8 +215,8 @@ void leave_out_impossible_groups(const Problem& problem, const DeviceInfo& devic
 TuningProblem bind(const Problem& problem, const Context& context, bool plain_comparison) {
     const auto bound = std::make_shared<Bound>(Bound{problem, context});
     const CommandQueue queue{context};
-    TuningProblem tuning{.name = problem.name,
-                         .source = problem.source,
+    TuningProblem tuning{.name = problem.kernel.name,
+                         .source = problem.kernel.text,
                          .space = problem.space,
                          .default_config = problem.default_config};
     for (const KernelArgument& argument : problem.arguments) {
@@ -235,7 +231,11 @@ TuningProblem bind(const Problem& problem, const Context& context, bool plain_co
     leave_out_impossible_groups(problem, context.device().info(), tuning);
     tuning.outputs = make_outputs(*bound, plain_comparison);
     tuning.key = {{"specification", hash(problem.fingerprint + bound->data_hashes)}};
-    tuning.prepare = [bound](const Config& config) { return prepare(bound, config); };
+    tuning.allow_batches = true;
+    if (problem.captured) pose_as_captured(*bound, *problem.captured, tuning);
+    tuning.prepare = [bound](const Config& config) { return prepare(bound, bound->problem.kernel, config); };
+    if (const std::optional<KernelSource>& reference = bound->problem.reference_kernel)
+        tuning.expect_outputs_of(context, prepare(bound, *reference, reference_config(problem)));
     return tuning;
 }
 

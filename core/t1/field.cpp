@@ -55,12 +55,21 @@ bool Field::is_array() const noexcept {
     return json_ != nullptr && json_->is_array();
 }
 
+bool Field::is_object() const noexcept {
+    return json_ != nullptr && json_->is_object();
+}
+
 std::string Field::place() const {
     return key_.empty() ? file() : fmt::format("{}: {}", file(), key_);
 }
 
 void Field::reject(std::string_view cause) const {
     fail("{}: {}", place(), cause);
+}
+
+void Field::warn(std::string_view oddity) const {
+    const std::string warning = fmt::format("{}: {}", place(), oddity);
+    if (document_->warn && document_->warnings.insert(warning).second) document_->warn(warning);
 }
 
 Field Field::child(const Json* json, std::string key) const {
@@ -77,9 +86,7 @@ Field Field::operator[](const std::string& key) const {
     if (*this && document_->warn) {
         for (const auto& member : json_->items()) {
             if (!is_misspelling(member.key(), key)) continue;
-            const std::string warning =
-                fmt::format("{}: the key '{}' is ignored; is '{}' meant?", place(), member.key(), key);
-            if (document_->warnings.insert(warning).second) document_->warn(warning);
+            warn(fmt::format("the key '{}' is ignored; is '{}' meant?", member.key(), key));
         }
     }
     return child(*this && json_->contains(key) ? &json_->at(key) : nullptr, key_.empty() ? key : key_ + "." + key);

@@ -28,12 +28,16 @@ public:
 
     explicit operator bool() const noexcept { return json_ != nullptr; }
     [[nodiscard]] bool is_array() const noexcept;
+    [[nodiscard]] bool is_object() const noexcept;
     [[nodiscard]] const std::string& file() const noexcept { return document_->file; }
 
     /// "problem.json: Budget[0].Type".
     [[nodiscard]] std::string place() const;
 
     [[noreturn]] void reject(std::string_view cause) const;
+
+    /// Tells the listener once.
+    void warn(std::string_view oddity) const;
 
     /// A member of an object. Those of an absent object are absent. It warns of a key that is nearly this one.
     Field operator[](const std::string& key) const;

@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/log.hpp"
 #include "t1/bind.hpp"
+#include "t1/compile.hpp"
 #include "t1/problem.hpp"
 
 #include <cmath>
@@ -29,6 +30,13 @@ detail::ProblemFileState load(const std::string& path, const ProblemFileOptions&
     return {t1::load_problem(path, listener(options)), options.tolerance, options.check};
 }
 
+void require_language(const ProblemFile& file, const t1::Problem& problem, const Context& context) {
+    if (const DeviceInfo& device = context.device().info(); !file.runs_on(device)) {
+        fail<Unsupported>("{} is in a language that the {} backend does not compile", problem.kernel.file.string(),
+                          device.backend);
+    }
+}
+
 }  // namespace
 
 ProblemFile::ProblemFile(const std::string& path, const ProblemFileOptions& options)
@@ -49,15 +57,13 @@ bool ProblemFile::runs_on(const DeviceInfo& device) const noexcept {
 
 TuningProblem ProblemFile::tuning_problem(const Context& context) const {
     const auto& [file, tolerance, check] = *state_;
-    if (const DeviceInfo& device = context.device().info(); !runs_on(device)) {
-        fail<Unsupported>("{} is in a language that the {} backend does not compile", file.kernel_file.string(),
-                          device.backend);
-    }
+    require_language(*this, file, context);
     TuningProblem problem = t1::bind(file, context, tolerance.has_value());
     // Verdicts that were reached by one check must not be taken for another's, so the key names the check.
     if (tolerance) {
         problem.key.set("tolerance", *tolerance);
-        for (TuningOutput& output : problem.outputs) output.tolerance = {*tolerance, *tolerance};
+        for (TuningOutput& output : problem.outputs)
+            output.tolerance = {*tolerance, *tolerance, output.tolerance.equal_nan};
     }
     if (!check) {
         problem.key.set("checked", false);
@@ -65,6 +71,18 @@ TuningProblem ProblemFile::tuning_problem(const Context& context) const {
         problem.read_only.clear();
     }
     return problem;
+}
+
+ProblemFile::Compiled ProblemFile::compile(const Context& context, const Config& config) const {
+    const t1::Problem& problem = state_->problem;
+    require_language(*this, problem, context);
+    if (!problem.space.contains(config))
+        fail("the configuration {{{}}} is not in the space of {}", config.to_string(), problem.kernel.name);
+    return t1::compile(problem, problem.kernel, context, config);
+}
+
+std::vector<ProblemFile::Metric> ProblemFile::metrics(const TuningTrial& trial) const {
+    return state_->problem.metrics.of(trial);
 }
 
 }  // namespace v2

@@ -1,5 +1,6 @@
 #include "t1/space.hpp"
 
+#include "t1/captured.hpp"
 #include "t1/lexer.hpp"
 #include "t1/located.hpp"
 
@@ -134,6 +135,7 @@ SearchSpace read_space(const Field& top) {
         const LocatedExpression formula = condition["Expression"].formula();
         located(formula.place, [&] { space.require(formula.expression.names(), Condition{formula, steps}); });
     }
+    if (const Field kernel = top["KernelSpecification"]; kernel.is_object()) keep_captured_launches(kernel, space);
     return space;
 }
 
@@ -153,6 +155,13 @@ std::optional<Config> read_default_config(const Field& top, const SearchSpace& s
         }
     }
     return space.contains(config) ? std::optional{config} : std::nullopt;
+}
+
+Value read_typed_value(const Field& entry) {
+    const Datum given = entry["Value"].literal();
+    const ParameterType type = type_of(entry);
+    StepBudget budget;
+    return located(entry.place(), [&] { return to_value(given, type, budget); });
 }
 
 SearchOptions read_search_options(const Field& top, const SearchSpace& space) {

@@ -14,4 +14,7 @@ SearchSpace read_space(const Field& top);
 std::optional<Config> read_default_config(const Field& top, const SearchSpace& space);
 SearchOptions read_search_options(const Field& top, const SearchSpace& space);
 
+/// The `Value` of an object, as its `Type` has it.
+Value read_typed_value(const Field& entry);
+
 }  // namespace yoke::t1

@@ -50,11 +50,4 @@ TuningOutput output_with_reference(const Array& array, const Array& expected, co
             .accept = [=](const Array& actual) { return matches(actual, expected, method, threshold); }};
 }
 
-TuningOutput output_without_reference(const Array& array) {
-    Tolerance tolerance{.relative = 1e-4, .absolute = 1e-5};
-    if (array.dtype() == dtype<double>) tolerance = {.relative = 1e-9, .absolute = 1e-10};
-    if (array.dtype() == dtype<Float16>) tolerance = {.relative = 1e-2, .absolute = 1e-3};
-    return {.array = array, .tolerance = tolerance};
-}
-
 }  // namespace yoke::t1

@@ -10,7 +10,4 @@ namespace yoke::t1 {
 /// An output that must match `expected`, a contiguous host array, by the reference's method.
 TuningOutput output_with_reference(const Array& array, const Array& expected, const Reference& reference);
 
-/// An output that must match another candidate's, but for the rounding of sums taken in another order.
-TuningOutput output_without_reference(const Array& array);
-
 }  // namespace yoke::t1

@@ -5,8 +5,8 @@
 #include "base/access.hpp"
 #include "base/fail.hpp"
 #include "base/log.hpp"
-#include "base/text.hpp"
 #include "runtime/context/context_state.hpp"
+#include "tuning/mode.hpp"
 #include "tuning/rig.hpp"
 #include "tuning/winners.hpp"
 
@@ -19,19 +19,17 @@ namespace {
 
 /// Another device's winner may need more than this one has.
 bool works_here(const Context& context, const TuningProblem& problem, const Config& config) {
-    std::string fault;
     try {
         Rig rig{context, problem, false};
         // It has won elsewhere, so if it changes nothing here, that is for want of anything to change.
         rig.allow_idle();
-        fault = rig.check(problem.prepare(config));
+        return rig.passes(problem, config);
     } catch (const DeviceLost&) {
         throw;
-    } catch (const std::exception& error) {
-        fault = error.what();
+    } catch (const Error& error) {
+        log(Level::info, "{} cannot try {}: {}", problem.name, config.to_string(), error.what());
+        return false;
     }
-    if (!fault.empty()) log(Level::info, "{} cannot use {}: {}", problem.name, config.to_string(), fault);
-    return fault.empty();
 }
 
 Config without_tuning(const Context& context, const TuningProblem& problem) {
@@ -54,21 +52,24 @@ void TuningProblem::expect_values(const Array& array, const void* values, std::s
     outputs.push_back({array, contiguous_copy(Array::borrow(values, array.dtype(), array.shape())), {}, tolerance});
 }
 
+void TuningProblem::expect_outputs_of(const Context& context, const Work& reference) {
+    if (!reference) fail("the reference of {} is an empty function", name);
+    const std::vector<Array> results = Rig{context, *this, false}.outputs_of(reference);
+    for (std::size_t i = 0; i != outputs.size(); ++i) outputs[i].expected = results[i];
+}
+
 std::optional<Config> find_tuned(const Context& context, const TuningProblem& problem) {
     const std::vector<Match> matches = find_winners(problem, context.device().info());
     return matches.empty() ? std::nullopt : std::optional{matches.front().config};
 }
 
 Config autotune(const Context& context, const TuningProblem& problem, const TuningOptions& options) {
-    const std::string mode = to_lower(environment("YOKE_TUNE"));
-    if (!mode.empty() && mode != "on-miss" && mode != "never" && mode != "afresh") {
-        fail("YOKE_TUNE is '{}', not on-miss, never or afresh", mode);
-    }
+    const TuneMode mode = tune_mode();
     Access::state(context).health().require();
-    if (mode == "never") return without_tuning(context, problem);
+    if (mode == TuneMode::never) return without_tuning(context, problem);
 
     TuningOptions chosen = options;
-    chosen.afresh = options.afresh || mode == "afresh";
+    chosen.afresh = options.afresh || mode == TuneMode::afresh;
     if (!chosen.afresh) {
         const std::vector<Match> matches = find_winners(problem, context.device().info());
         if (!matches.empty() && matches.front().exact) return matches.front().config;

@@ -24,7 +24,7 @@ std::string compare_range(Bytes actual, Bytes expected, const Tolerance& toleran
     for (std::size_t i = begin; i < end; ++i) {
         const double value = got[i];
         const double reference = wanted[i];
-        if (value == reference) continue;
+        if (value == reference || (tolerance.equal_nan && std::isnan(value) && std::isnan(reference))) continue;
         const double size = Parts == 1 ? std::abs(reference) : std::hypot(reference, double{wanted[i ^ 1U]});
         if (std::isfinite(size) && std::abs(value - reference) <= tolerance.absolute + tolerance.relative * size)
             continue;
@@ -69,3 +69,10 @@ std::string first_difference(const Array& actual, const Array& expected, const T
 }
 
 }  // namespace yoke::detail
+
+yoke::Tolerance yoke::Tolerance::for_reordered_sums(DType dtype) noexcept {
+    const std::size_t bytes = dtype.kind == DType::Kind::complex ? dtype.size / 2 : dtype.size;
+    if (bytes == sizeof(double)) return {.relative = 1e-9, .absolute = 1e-10};
+    if (bytes == sizeof(Float16)) return {.relative = 1e-2, .absolute = 1e-3};
+    return {.relative = 1e-4, .absolute = 1e-5};
+}

@@ -14,17 +14,19 @@ constexpr std::int64_t format_version = 1;
 constexpr int lock_wait_milliseconds = 3000;
 
 // Only release 1.0 writes a trial's `stage`, `host` and `process`, or leaves its `status` null.
+// It knows nothing of `source`, which is the hash of a problem's, or of `joules`.
 constexpr const char* schema = R"(
 CREATE TABLE problems (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL, version INTEGER NOT NULL, arguments TEXT NOT NULL, digest TEXT NOT NULL,
     device TEXT NOT NULL, platform TEXT NOT NULL, driver TEXT NOT NULL,
-    best TEXT, seconds REAL, tuned_at REAL,
+    best TEXT, seconds REAL, tuned_at REAL, source TEXT,
     UNIQUE (name, version, arguments, digest, device, platform, driver));
 CREATE TABLE trials (
     problem INTEGER NOT NULL REFERENCES problems ON DELETE CASCADE, config TEXT NOT NULL,
     stage INTEGER NOT NULL DEFAULT 0, host TEXT, process INTEGER,
     status TEXT, message TEXT, samples TEXT, compile_seconds REAL, check_seconds REAL, finished_after REAL,
+    joules REAL,
     PRIMARY KEY (problem, config));
 )";
 
@@ -125,6 +127,22 @@ int Database::run(const char* sql, std::initializer_list<Binding> values,
     }
     check(status);
     return sqlite3_changes(connection_.get());
+}
+
+void Database::add_optional_columns() {
+    const auto has_them = [this] {
+        bool found = false;
+        run("SELECT 1 FROM pragma_table_info('trials') WHERE name = 'joules'", {},
+            [&](const Row& /*row*/) { found = true; });
+        return found;
+    };
+    if (has_them()) return;
+    transaction([&] {
+        // Another process may have got there first.
+        if (has_them()) return;
+        run("ALTER TABLE problems ADD COLUMN source TEXT");
+        run("ALTER TABLE trials ADD COLUMN joules REAL");
+    });
 }
 
 void Database::set_patience(std::chrono::milliseconds patience) {

@@ -49,6 +49,9 @@ public:
     int run(const char* sql, std::initializer_list<Binding> values = {},
             const std::function<void(const Row&)>& visit = {});
 
+    /// Adds the optional columns that a store lacks if release 1.0 made it. That release can still use it afterwards.
+    void add_optional_columns();
+
     /// How long a call waits for the lock before it throws StoreBusy. At first it is 3 seconds.
     void set_patience(std::chrono::milliseconds patience);
 

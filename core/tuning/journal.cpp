@@ -1,5 +1,6 @@
 #include "tuning/journal.hpp"
 
+#include "base/hash.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "tuning/winners.hpp"
@@ -57,13 +58,18 @@ double median(std::vector<double> values) {
 }
 
 Journal::Journal(const TuningProblem& problem, const DeviceInfo& device)
-    : space_{problem.space}, key_{key_of(problem, device)}, path_{TuningStore{}.path()}, mark_{path_, key_} {
+    : space_{problem.space},
+      key_{key_of(problem, device)},
+      source_hash_{hash(problem.source)},
+      path_{TuningStore{}.path()},
+      mark_{path_, key_} {
     warn_of_default_store_on_nfs(path_);
 }
 
 Journal::Outcome Journal::attempt(const std::function<void(Database&)>& action) {
     try {
         if (!store_) store_.emplace(path_, Database::Mode::write);
+        store_->add_optional_columns();
         action(*store_);
         return Outcome::done;
     } catch (const Error& error) {
@@ -78,9 +84,35 @@ Journal::Outcome Journal::write_pending() {
         store.transaction([&] {
             // Each time, because another process may have forgotten the problem meanwhile.
             const std::int64_t problem = problem_id(store, key_);
+            store.run("UPDATE problems SET source = ?2 WHERE id = ?1", {problem, source_hash_});
             for (const Change& change : pending_) change(store, problem);
         });
         pending_.clear();
+    });
+}
+
+void Journal::inherit_trials(Database& store) {
+    std::vector<std::int64_t> relatives;
+    bool is_new = true;
+    store.run(
+        "SELECT id, digest = ?4 FROM problems "
+        "WHERE (name, version, arguments, device, platform, driver) = (?1, ?2, ?3, ?5, ?6, ?7) "
+        "AND (digest = ?4 OR source = ?8) ORDER BY id DESC",
+        {key_.name, key_.version, key_.arguments, key_.digest, key_.device, key_.platform, key_.driver, source_hash_},
+        [&](const Row& row) {
+            relatives.push_back(row.integer(0));
+            is_new = is_new && row.integer(1) == 0;
+        });
+    if (!is_new || relatives.empty()) return;
+    store.transaction([&] {
+        for (const std::int64_t relative : relatives) {
+            store.run(
+                "INSERT OR IGNORE INTO trials (problem, config, status, message, samples, compile_seconds, "
+                "check_seconds, finished_after, joules) "
+                "SELECT ?1, config, status, message, samples, compile_seconds, check_seconds, 0, joules "
+                "FROM trials WHERE problem = ?2 AND status IS NOT NULL ORDER BY finished_after",
+                {problem_id(store, key_), relative});
+        }
     });
 }
 
@@ -97,17 +129,19 @@ Journal::Past Journal::read(std::optional<int> failed_process) {
                           decode_samples(row.text(3)),
                           row.real(4),
                           row.real(5),
-                          row.real(6)};
+                          row.real(6),
+                          row.is_null(7) ? std::nullopt : std::optional{row.real(7)}};
         if (!trial.samples.empty()) trial.seconds = median(trial.samples);
         // Release 1.0 stored work that it could not time as taking none.
         if (trial.status != TuningTrial::Status::ok || trial.seconds > 0) past.trials.push_back(std::move(trial));
     };
+    attempt([&](Database& store) { inherit_trials(store); });
     attempt([&](Database& store) {
         store.run(
-            "SELECT config, status, message, samples, compile_seconds, check_seconds, finished_after "
+            "SELECT config, status, message, samples, compile_seconds, check_seconds, finished_after, joules "
             "FROM trials JOIN problems ON problem = id "
             "WHERE (name, version, arguments, digest, device, platform, driver) = (?1, ?2, ?3, ?4, ?5, ?6, ?7) "
-            "ORDER BY finished_after",
+            "ORDER BY finished_after, trials.rowid",
             {key_.name, key_.version, key_.arguments, key_.digest, key_.device, key_.platform, key_.driver}, visit);
     });
     read_marks(failed_process, past);
@@ -146,9 +180,9 @@ void Journal::record(const TuningTrial& trial) {
     pending_.emplace_back([trial](Database& store, std::int64_t problem) {
         store.run(
             "REPLACE INTO trials (problem, config, status, message, samples, compile_seconds, check_seconds, "
-            "finished_after) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+            "finished_after, joules) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, nullif(?9, -1))",
             {problem, encode(trial.config), to_string(trial.status), trial.message, encode(trial.samples),
-             trial.compile_seconds, trial.check_seconds, trial.finished_after});
+             trial.compile_seconds, trial.check_seconds, trial.finished_after, trial.joules.value_or(-1)});
     });
     write_pending();
 }

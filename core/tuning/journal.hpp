@@ -27,6 +27,7 @@ public:
 
     Journal(const TuningProblem& problem, const DeviceInfo& device);
 
+    /// A problem that is new to the store inherits the trials of any that differs only in its parameters' values.
     /// `failed_process` is as in TuningOptions.
     [[nodiscard]] Past read(std::optional<int> failed_process);
 
@@ -47,10 +48,12 @@ private:
 
     Outcome attempt(const std::function<void(Database&)>& action);
     Outcome write_pending();
+    void inherit_trials(Database& store);
     void read_marks(std::optional<int> failed_process, Past& past);
 
     const SearchSpace& space_;
     ProblemKey key_;
+    std::string source_hash_;
     TuningTurn turn_{key_};
     std::string path_;
     Mark mark_;
@@ -63,6 +66,11 @@ private:
 /// Whether a trial ended its process, and so is not run again even afresh.
 inline bool is_banned(const TuningTrial& trial) {
     return trial.status == TuningTrial::Status::crashed || trial.status == TuningTrial::Status::timed_out;
+}
+
+/// Whether a trial ran for an earlier form of the problem, and so has used none of this one's budget.
+inline bool is_inherited(const TuningTrial& trial) {
+    return trial.finished_after == 0 && !is_banned(trial);
 }
 
 /// The middle of a list that is not empty.

@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "runtime/command/queue_state.hpp"
 #include "tuning/compare.hpp"
+#include "tuning/energy.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -16,6 +17,11 @@ namespace {
 
 // NVIDIA's OpenCL reports only its first-level caches.
 constexpr std::size_t least_assumed_cache = std::size_t{64} << 20U;
+
+// The markers round a single run add a few microseconds to it, and not the same for every kernel.
+constexpr double longest_batched_run = 50e-6;
+constexpr double seconds_in_batch = 400e-6;
+constexpr double most_runs_in_batch = 64;
 
 // With every bit set, a real is NaN.
 constexpr std::byte poison_byte{0xff};
@@ -81,6 +87,7 @@ Rig::Rig(const Context& context, const TuningProblem& problem, bool flush_cache)
         }
     }
     const DeviceInfo& device = context.device().info();
+    if (flush_cache || in_place_.empty() || !problem.allow_batches) may_repeat_ = !flush_cache && in_place_.empty();
     if (flush_cache)
         cache_filler_.emplace(context,
                               std::min(2 * std::max(device.cache_size, least_assumed_cache), device.total_memory / 8));
@@ -210,13 +217,70 @@ std::string Rig::check(const TuningProblem::Work& work) {
     return {};
 }
 
+bool Rig::passes(const TuningProblem& problem, const Config& config) {
+    std::string fault;
+    try {
+        fault = check(problem.prepare(config));
+    } catch (const DeviceLost&) {
+        throw;
+    } catch (const std::exception& error) {
+        fault = error.what();
+    }
+    if (!fault.empty()) log(Level::info, "{} cannot use {}: {}", problem.name, config.to_string(), fault);
+    return fault.empty();
+}
+
+std::vector<Array> Rig::outputs_of(const TuningProblem::Work& work) {
+    queue_.finish();
+    run(work);
+    std::vector<Array> copies;
+    copies.reserve(outputs_.size());
+    for (const Output& output : outputs_) copies.push_back(output.spec->array.get(queue_));
+    return copies;
+}
+
 double Rig::time(const TuningProblem::Work& work) {
+    const double alone = time_alone(work);
+    if (by_wall_clock_ || alone > longest_batched_run) return alone;
+    if (!may_repeat_) may_repeat_ = changes_nothing_again(work);
+    if (!*may_repeat_) return alone;
+
+    const auto runs = static_cast<int>(std::min(seconds_in_batch / alone, most_runs_in_batch));
+    const Event start = queue_.marker();
+    for (int i = 0; i != runs; ++i) work(queue_);
+    const double each = queue_.marker().seconds_since(start) / runs;
+    // A batch is the slower only if the device has waited for the host, which is no fault of the kernel's.
+    return each > 0 ? std::min(each, alone) : alone;
+}
+
+/// Call it after a run.
+bool Rig::changes_nothing_again(const TuningProblem::Work& work) {
+    std::vector<Array> after_one;
+    after_one.reserve(in_place_.size());
+    for (const Saved& saved : in_place_) after_one.push_back(saved.array.get(queue_));
+    run(work);
+    return std::ranges::equal(in_place_, after_one, [&](const Saved& saved, const Array& before) {
+        return first_change(saved.array.get(queue_), before).empty();
+    });
+}
+
+double Rig::energy(const TuningProblem::Work& work, double seconds) {
+    const auto enqueue = [&] {
+        if (may_repeat_ != true) restore();
+        if (by_wall_clock_) queue_.finish();
+        work(queue_);
+        if (by_wall_clock_) drain();
+    };
+    return energy_of(queue_, enqueue, seconds);
+}
+
+double Rig::time_alone(const TuningProblem::Work& work) {
     restore();
     if (cache_filler_) queue_.zero(*cache_filler_);
     if (!by_wall_clock_) {
         if (const std::optional<double> seconds = run(work)) return *seconds;
         by_wall_clock_ = true;
-        return time(work);
+        return time_alone(work);
     }
     drain();
     const auto start = std::chrono::steady_clock::now();

@@ -29,8 +29,18 @@ public:
     /// Where there is no reference, the first outputs that pass become one.
     [[nodiscard]] std::string check(const TuningProblem::Work& work);
 
-    /// The time of one run: on the device, or by the wall clock once any candidate's work has needed that.
+    /// Compiles and checks a configuration. If it fails, the log says why.
+    [[nodiscard]] bool passes(const TuningProblem& problem, const Config& config);
+
+    /// Runs the work once, and returns a copy on the host of each output.
+    [[nodiscard]] std::vector<Array> outputs_of(const TuningProblem::Work& work);
+
+    /// The time of one run: on the device, or by the wall clock once any candidate's work has needed that. Short work
+    /// that needs nothing done between runs is timed back to back, as it will be run.
     [[nodiscard]] double time(const TuningProblem::Work& work);
+
+    /// In joules, for one run of about so many seconds and the restoring of the in-place arrays.
+    [[nodiscard]] double energy(const TuningProblem::Work& work, double seconds);
 
     /// Whether some output is still waiting for a candidate to give it its reference.
     [[nodiscard]] bool lacks_reference() const;
@@ -60,6 +70,8 @@ private:
     /// Runs the work and waits for it. Returns its device time, or nothing if the tuning queue did not see all of it.
     std::optional<double> run(const TuningProblem::Work& work);
 
+    [[nodiscard]] double time_alone(const TuningProblem::Work& work);
+    [[nodiscard]] bool changes_nothing_again(const TuningProblem::Work& work);
     void drain() const;
     [[nodiscard]] std::string find_and_mend_damaged_input() const;
     [[nodiscard]] std::string find_wrong_output() const;
@@ -72,6 +84,8 @@ private:
     std::optional<Buffer> cache_filler_;
     bool idle_allowed_ = false;
     bool by_wall_clock_ = false;
+    std::optional<bool>
+        may_repeat_;  // Whether runs can follow each other with nothing between. Empty until it is tried.
 };
 
 }  // namespace yoke::detail

@@ -5,12 +5,15 @@
 #include "base/log.hpp"
 #include "runtime/trace/host_slice.hpp"
 #include "search/searcher.hpp"
+#include "tuning/energy.hpp"
 #include "tuning/journal.hpp"
 #include "tuning/rig.hpp"
+#include "tuning/winners.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cmath>
 #include <functional>
 #include <future>
 #include <numeric>
@@ -56,7 +59,8 @@ private:
 struct Candidate {
     TuningTrial trial;
     TuningProblem::Work work{};
-    bool short_of_memory = false;  // Perhaps only for now, so the store is not told.
+    std::vector<double> energies{};  // In the final round.
+    bool short_of_memory = false;    // Perhaps only for now, so the store is not told.
 
     [[nodiscard]] bool ok() const { return trial.status == Status::ok; }
 
@@ -65,6 +69,7 @@ struct Candidate {
         trial.message = why.substr(0, longest_message);
         trial.samples.clear();
         trial.seconds = 0;
+        trial.joules.reset();
     }
 
     void reject(Status status, const std::exception& error) {
@@ -73,12 +78,18 @@ struct Candidate {
     }
 };
 
+/// A search that may not try everything learns from what the store has of other sizes and devices.
+SearchOptions with_stored_prior(SearchOptions options, const TuningProblem& problem, const DeviceInfo& device) {
+    if (options.prior.empty() && (options.budget || options.seconds)) options.prior = find_prior(problem, device);
+    return options;
+}
+
 class Tuner {
 public:
     Tuner(const Context& context, const TuningProblem& problem, const TuningOptions& options)
         : problem_{problem},
           options_{options},
-          searcher_{problem.space, options.search},
+          searcher_{problem.space, with_stored_prior(options.search, problem, context.device().info())},
           journal_{problem, context.device().info()},
           rig_{context, problem, options.flush_cache},
           budget_{std::min(options.search.budget.value_or(SIZE_MAX), searcher_.space_size())},
@@ -105,6 +116,11 @@ public:
 private:
     [[nodiscard]] double elapsed() const { return earlier_seconds_ + clock_.seconds(); }
 
+    [[nodiscard]] bool seeks_energy() const { return problem_.objective == TuningProblem::Objective::energy; }
+    [[nodiscard]] double score(const TuningTrial& trial) const {
+        return seeks_energy() ? trial.joules.value_or(HUGE_VAL) : trial.seconds;
+    }
+
     [[nodiscard]] double spent() const {
         const double by_count = static_cast<double>(trials_.size()) / static_cast<double>(budget_);
         return std::max(by_count,
@@ -120,7 +136,7 @@ private:
     }
 
     void tell(const TuningTrial& trial) {
-        searcher_.tell(trial.config, trial.status == Status::ok ? std::optional{trial.seconds} : std::nullopt);
+        searcher_.tell(trial.config, trial.status == Status::ok ? std::optional{score(trial)} : std::nullopt);
         if (trial.status == Status::ok) best_seconds_ = std::min(best_seconds_, trial.seconds);
     }
 
@@ -147,6 +163,8 @@ private:
             for (TuningTrial& trial : trials_) trial.finished_after = 0;
         }
         if (!trials_.empty()) earlier_seconds_ = trials_.back().finished_after;
+        const auto inherited = static_cast<std::size_t>(std::ranges::count_if(trials_, is_inherited));
+        budget_ += std::min(inherited, searcher_.space_size() - budget_);
         for (const TuningTrial& trial : trials_) tell(trial);
         for (const Config& config : past.culprits) {
             const auto known = std::ranges::find(trials_, config, &TuningTrial::config);
@@ -261,6 +279,8 @@ private:
             samples.push_back(rig_.time(candidate.work));
         } while (!has_enough());
         candidate.trial.seconds = median(samples);
+        if (seeks_energy() || options_.measure_energy)
+            candidate.trial.joules = rig_.energy(candidate.work, candidate.trial.seconds);
     }
 
     /// Compiles and checks a finished trial again. If it fails this time, that is its new verdict.
@@ -305,10 +325,10 @@ private:
         std::ranges::copy_if(trials_, std::back_inserter(working),
                              [](const TuningTrial& trial) { return trial.status == Status::ok; });
         if (working.empty()) fail_for_want_of_a_winner();
-        std::ranges::stable_sort(working, {}, &TuningTrial::seconds);
+        std::ranges::stable_sort(working, {}, [&](const TuningTrial& trial) { return score(trial); });
         working.resize(std::min(working.size(), most_finalists));
-        std::erase_if(working, [limit = finalist_margin * working.front().seconds](const TuningTrial& trial) {
-            return trial.seconds > limit;
+        std::erase_if(working, [this, limit = finalist_margin * score(working.front())](const TuningTrial& trial) {
+            return score(trial) > limit;
         });
         return working;
     }
@@ -325,6 +345,7 @@ private:
                     // The device has been idle, so the first run only wakes it.
                     static_cast<void>(rig_.time(finalist.work));
                     finalist.trial.samples.push_back(rig_.time(finalist.work));
+                    if (seeks_energy()) finalist.energies.push_back(rig_.energy(finalist.work, finalist.trial.seconds));
                 });
                 if (!finalist.ok()) keep(finalist);
             }
@@ -339,9 +360,14 @@ private:
             time_in_turns(finalists);
             std::erase_if(finalists, [](const Candidate& finalist) { return !finalist.ok(); });
         }
-        const auto seconds = [](const Candidate& finalist) { return median(finalist.trial.samples); };
-        const Candidate& winner = *std::ranges::min_element(finalists, {}, seconds);
-        return {winner.trial.config, seconds(winner), weakest_check(), searcher_.space_size(), trials_};
+        for (Candidate& finalist : finalists) {
+            finalist.trial.seconds = median(finalist.trial.samples);
+            if (seeks_energy()) finalist.trial.joules = median(finalist.energies);
+        }
+        const TuningTrial& winner = std::ranges::min_element(finalists, {}, [&](const Candidate& finalist) {
+                                        return score(finalist.trial);
+                                    })->trial;
+        return {winner.config, winner.seconds, weakest_check(), searcher_.space_size(), trials_, winner.joules};
     }
 
     [[nodiscard]] TuningResult::Check weakest_check() const {
@@ -388,6 +414,8 @@ TuningResult tune(const Context& context, const TuningProblem& problem, const Tu
     if (problem.default_config && !problem.space.contains(*problem.default_config)) {
         fail("the default of {}, {}, is not in its space", problem.name, problem.default_config->to_string());
     }
+    if (options.measure_energy || problem.objective == TuningProblem::Objective::energy)
+        require_energy_counter(context);
     return Tuner{context, problem, options}.run();
 }
 

@@ -20,10 +20,14 @@
 namespace yoke {
 inline namespace v2 {
 
-/// A real passes if it is within `absolute + relative * |expected|`. NaN never passes, and integers must be equal.
-struct Tolerance {
+/// A real passes if it is within `absolute + relative * |expected|`. Integers must be equal.
+struct YOKE_API Tolerance {
+    /// One that allows for sums of this dtype that are taken in another order.
+    static Tolerance for_reordered_sums(DType dtype) noexcept;
+
     double relative = 1e-5;
     double absolute = 1e-8;
+    bool equal_nan = false;  ///< Whether a NaN passes where one is expected. Otherwise none does.
 };
 
 /// An array that candidates write. With neither `expected` nor `accept`, it is compared with what the default
@@ -60,6 +64,17 @@ struct YOKE_API TuningProblem {
     /// Arrays that the work must leave as they are. A candidate that changes one is wrong, and the array is restored.
     std::vector<Array> read_only{};
 
+    /// Lets short work be timed in batches despite `in_place`, if a second run turns out to change nothing more.
+    bool allow_batches = false;
+
+    /// What the winner has least of. A winner is stored for each.
+    enum class Objective : std::uint8_t { time, energy };
+    Objective objective = Objective::time;
+
+    /// Runs `reference` once, expects of each output what it then holds, and restores the `in_place` arrays.
+    /// Waits for all the context's queues. Throws what `reference` does.
+    void expect_outputs_of(const Context& context, const Work& reference);
+
     /// Adds an output that must come out as these values, which are copied. Throws InvalidArgument.
     template <typename T>
     void expect(const DeviceArray<T>& array, std::type_identity_t<std::span<const T>> values,
@@ -82,7 +97,8 @@ struct TuningTrial {
     std::vector<double> samples{};  ///< The device time of each run. A hopeless candidate has few.
     double compile_seconds = 0;
     double check_seconds = 0;
-    double finished_after = 0;  ///< Seconds of tuning up to its end, over all the processes that took part.
+    double finished_after = 0;       ///< Seconds of tuning up to its end, over all the processes that took part.
+    std::optional<double> joules{};  ///< For one run, if energy was measured.
 };
 
 /// "ok", "compile_failed" and so on.
@@ -97,6 +113,7 @@ struct TuningResult {
     Check check = Check::unchecked;
     std::size_t space_size = 0;
     std::vector<TuningTrial> trials{};  ///< In the order in which they ran.
+    std::optional<double> joules{};     ///< The winner's, if energy was measured.
 };
 
 struct TuningProgress {
@@ -123,6 +140,10 @@ struct TuningOptions {
 
     /// For a supervisor: the ID of a process that it saw crash or hang, whose candidate gets `if_interrupted` at once.
     std::optional<int> failed_process{};
+
+    /// Also measures each candidate's energy, which takes half a second. A problem whose objective that is always does.
+    /// The run throws Unsupported if the device does not tell it.
+    bool measure_energy = false;
 };
 
 /// The stored winner, if there is one; otherwise it tunes, waiting for all the context's queues, and stores the winner.

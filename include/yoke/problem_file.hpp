@@ -5,11 +5,14 @@
 #include <yoke/autotune.hpp>
 #include <yoke/context.hpp>
 #include <yoke/device.hpp>
+#include <yoke/launch.hpp>
+#include <yoke/program.hpp>
 #include <yoke/search.hpp>
 
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace yoke {
 inline namespace v2 {
@@ -49,6 +52,24 @@ public:
     /// It allocates and fills the kernel's arguments, and waits for that. Throws InvalidArgument or OutOfMemory, or
     /// Unsupported if the device does not compile the language or lacks the symbols that the file names.
     [[nodiscard]] TuningProblem tuning_problem(const Context& context) const;
+
+    struct Compiled {
+        Program program;  ///< Its symbols have not been filled.
+        Kernel kernel;
+        Grid grid;
+    };
+
+    /// The kernel and its grid as the tuner has them for a configuration, to launch on your own arrays.
+    /// Throws InvalidArgument for a configuration that is not in the space, CompileError, or Unsupported.
+    [[nodiscard]] Compiled compile(const Context& context, const Config& config) const;
+
+    struct Metric {
+        std::string name;
+        std::optional<double> value{};  ///< Empty if the trial failed, or the expression has no finite value for it.
+    };
+
+    /// The file's `Metrics` for a trial, in its order.
+    [[nodiscard]] std::vector<Metric> metrics(const TuningTrial& trial) const;
 
 private:
     detail::Shared<const detail::ProblemFileState> state_;

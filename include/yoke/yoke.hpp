@@ -47,5 +47,6 @@
 #include <yoke/take.hpp>
 #include <yoke/texture.hpp>
 #include <yoke/transpose.hpp>
+#include <yoke/tuned_kernel.hpp>
 #include <yoke/tuning_queue.hpp>
 #include <yoke/tuning_store.hpp>

@@ -38,7 +38,9 @@ void Step::choose() {
     const Context context = queue().context();
     kernel_ = detail::build_to_fit(context.device().info().limits, [&](std::int64_t largest_group) {
         problem_ = describe(largest_group);
-        config_ = find_tuned(context, problem_).value_or(*problem_.default_config);
+        const std::optional<Config> stored = find_tuned(context, problem_);
+        const bool fits = stored && detail::build_if_it_fits(context.device().info(), [&] { return build(*stored); });
+        config_ = fits ? *stored : *problem_.default_config;
         return build(config_);
     });
 }

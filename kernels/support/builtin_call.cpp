@@ -57,7 +57,13 @@ BuiltinCall::Chosen BuiltinCall::choose() const {
         choice = Choices::instance().find(which);
         if (!choice) {
             const TuningProblem problem = describe(largest_group);
-            choice = Choices::instance().keep(which, find_tuned(context_, problem).value_or(*problem.default_config));
+            const std::optional<Config> stored = find_tuned(context_, problem);
+            const auto build_stored = [&] {
+                return detail::own_kernel(context_, Choices::text_of(which, *stored) + specialisation(),
+                                          [&] { return build(*stored); });
+            };
+            const bool fits = stored && detail::build_if_it_fits(device(), build_stored);
+            choice = Choices::instance().keep(which, fits ? *stored : *problem.default_config);
         }
         return detail::own_kernel(context_, choice->text + specialisation(), [&] { return build(choice->config); });
     });

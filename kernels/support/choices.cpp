@@ -29,8 +29,12 @@ std::shared_ptr<const Choice> Choices::find(const Key& key) {
     return found != choices_.end() ? found->second : nullptr;
 }
 
+std::string Choices::text_of(const Key& key, const Config& config) {
+    return fmt::format("{} {} {} ", key.name, key.shape_class.to_string(), config.to_string());
+}
+
 std::shared_ptr<const Choice> Choices::keep(const Key& key, const Config& config) {
-    const std::string text = fmt::format("{} {} {} ", key.name, key.shape_class.to_string(), config.to_string());
+    const std::string text = text_of(key, config);
     const std::scoped_lock lock{mutex_};
     return choices_.try_emplace(key, std::shared_ptr<const Choice>{new Choice{config, text, key.largest_group}})
         .first->second;

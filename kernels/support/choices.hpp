@@ -34,6 +34,9 @@ public:
 
     static Choices& instance();
 
+    /// What a Choice of this configuration has as its `text`.
+    static std::string text_of(const Key& key, const Config& config);
+
     /// Null if there is none yet.
     [[nodiscard]] std::shared_ptr<const Choice> find(const Key& key);
     std::shared_ptr<const Choice> keep(const Key& key, const Config& config);

@@ -117,6 +117,18 @@ DEVICE_TEST("the manual's recording replays on each chunk", "[manual]") {
     CHECK(std::abs(download(power).front() - 16 * 16 * (1 + 4 + 9)) < 0.01F);
 }
 
+DEVICE_TEST("the manual's tuned kernel runs once", "[manual]") {
+    constexpr auto source = R"(
+        KERNEL void accumulate(GLOBAL float* total, GLOBAL const float* step, int n) {
+            if (get_global_id(0) < n) total[get_global_id(0)] += step[get_global_id(0)];
+        })";
+    const int n = 1001;
+    const auto total = upload(std::vector(n, 1.0F));
+    const auto step = upload(std::vector(n, 2.0F));
+#include "snippets/tuning_1.inc"
+    CHECK(download(total) == std::vector(n, 3.0F));
+}
+
 TEST_CASE("the manual's search runs", "[manual]") {
     const auto score = [](const yoke::Config& config) {
         return std::abs(config.get<int>("block") - 128) + config.get<int>("unroll");

@@ -39,8 +39,11 @@ TEST_CASE_METHOD(WrittenProblem, "a program finds the winner that the command st
     REQUIRE(test::run({test::built("bin/yoke"), "tune", path}).status == 0);
     CHECK(stored({}) == yoke::Config{{"WIDTH", 2}});
 
+    const auto out = poisoned<float>(12);
 #include "snippets/problem-files_1.inc"
     CHECK(best == yoke::Config{{"WIDTH", 2}});
+    CHECK(download(out) == std::vector(12, 1 + 2 * 0.001F));
+    CHECK_FAILS(InvalidArgument, "is not in the space", file.compile(context, {{"WIDTH", 3}}));
 
     yoke::TuningProblem problem = file.tuning_problem(context);
     problem.prepare = [](const yoke::Config&) -> yoke::TuningProblem::Work { throw yoke::Error{"it was tuned again"}; };
@@ -67,4 +70,38 @@ TEST_CASE_METHOD(WrittenProblem, "a problem file gives its space, budget, langua
     CHECK_CONTAINS(heard, "is 'Budget' meant?");
     CHECK_FALSE(foreign.runs_on(info));
     CHECK_FAILS(Unsupported, "does not compile", foreign.tuning_problem(context));
+}
+
+TEST_CASE_METHOD(WrittenProblem, "a file can have a reference kernel, flags as parameters, and metrics",
+                 "[tuning][process]") {
+    test::write_file(folder / "k.kernel", R"(
+        #ifndef EXTRA
+        #define EXTRA 0
+        #endif
+        KERNEL void ramp(GLOBAL int* out, int n) { out[get_global_id(0)] = get_global_id(0) + EXTRA; })");
+    test::write_file(folder / "plain.kernel",
+                     "KERNEL void plain(GLOBAL int* out, int n) { while (n--) out[n] = n + 1; }");
+    const auto write_with = [&](const std::string& metric) {
+        test::write_file(path, R"({
+            "ConfigurationSpace": {"TuningParameters": [{"Name": "FLAG", "Type": "string", "Values": ["", "-DEXTRA=1"]}]},
+            "Metrics": [{"Name": "<items>", "Expression": ")" +
+                                   metric + R"("}, {"Name": "power", "Expression": "energy / time"}],
+            "KernelSpecification": {"Language": "Yoke", "KernelName": "ramp", "KernelFile": "k.kernel",
+                "CompilerOptions": ["${FLAG}"], "GlobalSize": {"X": 12}, "LocalSize": {"X": 4},
+                "ReferenceKernel": {"KernelName": "plain", "KernelFile": "plain.kernel", "GlobalSize": {}, "LocalSize": {}},
+                "Arguments": [{"Type": "int32", "MemoryType": "Vector", "Size": 12},
+                              {"Name": "n", "Type": "int32", "MemoryType": "Scalar", "FillValue": 12}]}})");
+    };
+    write_with("n * time / time");
+    const test::Outcome outcome = test::run({test::built("bin/yoke"), "tune", path, "--strategy", "random", "--output",
+                                             folder / "t4.json", "--report", folder / "report.html"});
+    INFO(outcome.err);
+    CHECK_CONTAINS(outcome.out, "1 wrong\nBest:    FLAG=-DEXTRA=1\n");
+    CHECK_CONTAINS(outcome.out, "<items>: 12\npower:   –\nOutputs: checked against the reference");
+    CHECK_CONTAINS(test::read_file(folder / "t4.json"), R"("name": "<items>")");
+    CHECK_CONTAINS(test::read_file(folder / "report.html"), "<th>&lt;items&gt;");
+    CHECK_CONTAINS(test::run({test::built("bin/yoke"), "tune", path, "--device", "no such"}).err, "no such");
+
+    write_with("m / time");
+    CHECK_FAILS(InvalidArgument, "Metrics[0].Expression: the name 'm' is not defined", yoke::ProblemFile{path});
 }

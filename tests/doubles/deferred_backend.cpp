@@ -20,6 +20,7 @@ constexpr std::size_t total_memory = std::size_t{64} << 20U;
 
 std::recursive_mutex everything;
 std::size_t allocated = 0;
+double joules = 0;  // A launch takes as many as its value.
 
 using Bytes = std::vector<std::byte>;
 
@@ -135,10 +136,10 @@ public:
         if (stream_->completed < count_ && stream_->failure) std::rethrow_exception(stream_->failure);
         return stream_->completed >= count_;
     }
-    /// Each command takes one second.
     [[nodiscard]] double seconds_since(backend::Event& earlier) override {
         may_fail("seconds_since");
-        return static_cast<double>(count_) - static_cast<double>(static_cast<Event&>(earlier).count_);
+        return faults.seconds_for_each_command *
+               (static_cast<double>(count_) - static_cast<double>(static_cast<Event&>(earlier).count_));
     }
     [[nodiscard]] std::function<void()> waiter() const {
         return [stream = stream_, count = count_] { stream->run_until(count); };
@@ -194,6 +195,7 @@ public:
         enqueue([name = std::weak_ptr{static_cast<Kernel&>(kernel).name},
                  bytes = launch.arguments[0].as<Buffer>().bytes(), items = launch.groups[0] * launch.local[0], value] {
             if (*alive(name) == "fault") fail<DeviceLost>("the deferred device faulted");
+            joules += value;
             auto* values = reinterpret_cast<int*>(alive(bytes).get());
             for (std::size_t i = 0; i < items; ++i) values[i] = *alive(name) == "add" ? values[i] + value : value;
         });
@@ -277,6 +279,10 @@ public:
     }
     [[nodiscard]] MappedMemory mapped_memory() const override {
         return has_extras() ? MappedMemory{MappedMemory::Kind::host} : backend::Device::mapped_memory();
+    }
+    [[nodiscard]] std::optional<double> joules_used() const override {
+        const std::scoped_lock lock{everything};
+        return has_extras() ? std::optional{joules} : std::nullopt;
     }
     [[nodiscard]] std::optional<std::size_t> free_memory() const override {
         const std::scoped_lock lock{everything};

@@ -13,6 +13,8 @@ struct Faults {
     std::atomic<std::int64_t> countdown = 0;
     std::atomic<Kind> kind = Kind::error;
 
+    std::atomic<double> seconds_for_each_command = 1;
+
     std::atomic<int> live_objects = 0;
     std::atomic<int> pending_commands = 0;  ///< Those that a real device could still be running.
     std::atomic<int> uses_after_free = 0;

@@ -26,7 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     try {
         const yoke::t1::Problem problem = yoke::t1::load_problem(home / "problem.json");
         if (problem.default_config) {
-            static_cast<void>(problem.geometry.grid(with_config(problem.constants, *problem.default_config)));
+            static_cast<void>(problem.kernel.geometry.grid(with_config(problem.constants, *problem.default_config)));
         }
     } catch (const yoke::InvalidArgument&) {
         // Refusing is as good as answering.

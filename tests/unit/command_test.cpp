@@ -2,6 +2,7 @@
 #include "support/catch.hpp"
 #include "support/random.hpp"
 #include "support/system.hpp"
+#include "support/trace.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -46,9 +47,35 @@ TEST_CASE("yoke tune stores a winner for every built-in") {
     const test::Outcome outcome = yoke_command({"tune", "--builtin", "all", "--shape", "40x50", "--budget", "1"});
     CHECK(outcome.status == 0);
     const std::string stored = yoke_command({"db", "list"}).out;
-    for (const char* name : {"transpose", "reduction", "ranks_by_", "elementwise"}) {
+    for (const char* name :
+         {"transpose", "reduction", "ranks_by_", "elementwise", "running_totals", "compress", "draw"}) {
         CHECK_CONTAINS(stored, std::string{"yoke."} + name);
     }
+}
+
+TEST_CASE("on an OpenCL GPU, other processes compile the candidates", "[several-cores]") {
+    const test::TemporaryFolder folder;
+    test::write_file(folder / "k.kernel",
+                     "KERNEL void k(GLOBAL int* out) { int sizes[N - 1] = {1}; *out = sizes[0]; }");
+    test::write_file(folder / "problem.json", R"({
+        "ConfigurationSpace": {"TuningParameters": [{"Name": "N", "Type": "int", "Values": [0, 2, 3]}]},
+        "KernelSpecification": {"Language": "Yoke", "KernelName": "k", "KernelFile": "k.kernel", "GlobalSize": {},
+            "LocalSize": {}, "Arguments": [{"Type": "int32", "MemoryType": "Vector", "Size": 1}]}})");
+    const test::Outcome outcome = test::run({test::built("bin/yoke"), "tune", folder / "problem.json"},
+                                            {{"YOKE_BACKEND", "opencl"},
+                                             {"YOKE_TRACE", folder / "trace.json"},
+                                             {"YOKE_CACHE_DIR", folder / "cache"},
+                                             {"ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=0"},
+                                             {"LD_PRELOAD", test::built("doubles/posing-opencl.so")}});
+    INFO(outcome.err);
+    CHECK_CONTAINS(outcome.out, "3 of 3 configuration(s), 1 compile_failed");
+    int compiles = 0;
+    for (const test::TraceSlice& slice : test::read_trace(folder / "trace.json")) {
+        if (slice.name != "compile k.kernel") continue;
+        CHECK(slice.facts.at("cached") == "true");
+        ++compiles;
+    }
+    CHECK(compiles >= 2);
 }
 
 TEST_CASE("yoke tune names the cause of bad input") {

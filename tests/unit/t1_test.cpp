@@ -38,7 +38,8 @@ struct SavedProblem {
 };
 
 yoke::Grid default_grid(const t1::Problem& problem) {
-    return problem.geometry.grid(t1::with_config(problem.constants, problem.default_config.value_or(yoke::Config{})));
+    return problem.kernel.geometry.grid(
+        t1::with_config(problem.constants, problem.default_config.value_or(yoke::Config{})));
 }
 
 std::vector<float> first_values(const t1::Problem& problem) {

@@ -38,6 +38,10 @@ struct TuneOptions {
     std::optional<std::size_t> budget;
     std::optional<double> seconds;
     std::optional<std::uint64_t> seed;
+    std::string strategy;
+    std::string device;
+    std::string objective;
+    bool energy = false;
     double time_limit = 30;
     bool flush_cache = false;
     bool afresh = false;
@@ -52,6 +56,7 @@ struct TuneOptions {
     std::string dtype;
 
     bool worker = false;
+    bool compiler = false;              ///< Whether the worker only compiles, for another.
     std::string last_death;             ///< How the worker before this one ended, if there was one.
     std::optional<int> failed_process;  ///< That worker, if its candidate is to blame.
     bool timed_out = false;

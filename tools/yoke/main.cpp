@@ -71,6 +71,12 @@ void add_search_options(CLI::App& command, TuneOptions& options) {
         ->check(positive);
     optional("--seconds", options.seconds, "The most time to spend")->check(positive);
     optional("--seed", options.seed, "The search's seed");
+    command.add_option("--strategy", options.strategy, "How to choose what to try; by default as the file says")
+        ->check(CLI::IsMember({"learning", "random"}));
+    command.add_option("--device", options.device, "The device, as YOKE_DEVICE would name it");
+    command.add_option("--objective", options.objective, "What the winner has least of; by default time")
+        ->check(CLI::IsMember({"time", "energy"}));
+    command.add_flag("--energy", options.energy, "Also measure each candidate's energy, in half a second");
     command.add_option("--time-limit", options.time_limit, "Seconds for one candidate, by default 30")->check(positive);
     command.add_flag("--flush-cache", options.flush_cache, "Empty the device's cache before each run");
     command.add_flag("--afresh", options.afresh,
@@ -117,6 +123,7 @@ void add_tune(CLI::App& app, int& status, const std::vector<std::string>& words)
         ->excludes(input);
 
     command->add_flag("--worker", options->worker)->group("");
+    command->add_flag("--compiler", options->compiler)->group("");
     command->add_option("--last-death", options->last_death)->group("");
     command->add_flag("--timed-out", options->timed_out)->group("");
     command->callback([options, &status, &words] {

@@ -227,6 +227,18 @@ std::optional<Kernel> WeakKernel::lock(const Context& context) const {
     return loaded ? std::optional{handle_to(Access::shared(context), std::move(loaded))} : std::nullopt;
 }
 
+std::optional<Kernel> build_if_it_fits(const DeviceInfo& device, const std::function<Kernel()>& build) {
+    try {
+        const Kernel kernel = build();
+        if (kernel.info().local_memory <= device.limits.local_memory && !limit_below_required_group(kernel))
+            return kernel;
+        log(Level::info, "the stored winner for {} does not fit {}", kernel.info().name, device.name);
+    } catch (const CompileError& error) {
+        log(Level::info, "a stored winner does not compile for {}: {}", device.name, error.what());
+    }
+    return std::nullopt;
+}
+
 std::optional<std::int64_t> limit_below_required_group(const Kernel& kernel) noexcept {
     const backend::KernelLimits& limits = Access::state(kernel).loaded->limits;
     const auto& required = limits.required_local_size;

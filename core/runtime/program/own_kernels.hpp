@@ -45,6 +45,9 @@ inline bool has_few_registers(const DeviceInfo& device) noexcept {
 /// The driver's limit on this kernel's work-groups, if its source requires larger ones.
 std::optional<std::int64_t> limit_below_required_group(const Kernel& kernel) noexcept;
 
+/// The kernel of a stored winner, which may be another device's. Empty if it does not compile or does not fit this one.
+std::optional<Kernel> build_if_it_fits(const DeviceInfo& device, const std::function<Kernel()>& build);
+
 /// A driver may allow a kernel smaller work-groups than it allows the device, and says so only once it has compiled it.
 /// `build(largest)` gives a kernel for work-groups of at most `largest`, which is a power of two. It is called again
 /// with a smaller one until the kernel fits.

@@ -33,6 +33,9 @@ public:
     }
     [[nodiscard]] bool takes_local() const noexcept { return declared_.kind == Kind::local; }
 
+    /// The type of the numbers that a pointer is to, or bytes if it is to none.
+    [[nodiscard]] DType element_type() const noexcept { return numeric_ ? numeric_->element : dtype<std::uint8_t>; }
+
     [[nodiscard]] bool read_only() const noexcept { return declared_.read_only; }
 
     /// What it takes, as the object of "must be".

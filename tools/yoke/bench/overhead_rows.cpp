@@ -57,4 +57,29 @@ Measurements rows::allocate(Bench& bench) {
              seconds * 1e6, bench.bare().name() + " alloc and free", bare * 1e6, bench.target(30)}};
 }
 
+Measurements rows::tuned_launch(Bench& bench) {
+    constexpr int batch = 1000;
+    constexpr double allowed_seconds = 0.3e-6;
+    constexpr const char* source = "KERNEL void empty(GLOBAL float* array, int value) {}";
+    const CommandQueue& queue = bench.queue();
+    const DeviceArray<float> array{bench.context(), {32}};
+    SearchSpace space;
+    space.add("GROUP", {32});
+    const TunedKernel tuned{bench.context(), source, "empty", space};
+    const Kernel plain = bench.context().compile(source).kernel("empty");
+    const auto grid = [](const Config& config) { return cover({32}, {config.get<int>("GROUP")}); };
+    tuned.launch(queue, grid, array, 0);
+    const auto [seconds, plain_seconds] = time_in_turns(bench.on_yoke([&] {
+        for (int i = 0; i < batch; ++i) tuned.launch(queue, grid, array, i);
+    }),
+                                                        bench.on_yoke([&] {
+                                                            for (int i = 0; i < batch; ++i)
+                                                                queue.launch(plain, {{32}, {32}}, array, i);
+                                                        }),
+                                                        41);
+    return {{"an empty kernel, two arguments", Measurement::Unit::microseconds, seconds * 1e6 / batch, "a plain launch",
+             plain_seconds * 1e6 / batch,
+             bench.target_on_any_backend(plain_seconds / (plain_seconds + batch * allowed_seconds))}};
+}
+
 }  // namespace yoke::tool

@@ -20,6 +20,7 @@ struct Row {
 
 constexpr std::array all_rows{
     Row{"launch", rows::launch},
+    Row{"tuned-launch", rows::tuned_launch},
     Row{"warm-compile", rows::warm_compile},
     Row{"allocate", rows::allocate},
     Row{"upload", rows::upload},

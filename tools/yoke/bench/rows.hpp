@@ -8,6 +8,7 @@ namespace yoke::tool::rows {
 Measurements launch(Bench& bench);
 Measurements warm_compile(Bench& bench);
 Measurements allocate(Bench& bench);
+Measurements tuned_launch(Bench& bench);
 Measurements replay(Bench& bench);
 Measurements replay_chain(Bench& bench);
 Measurements replay_branches(Bench& bench);

@@ -96,17 +96,21 @@ std::string effects_section(const std::vector<ParameterEffect>& effects, const R
     return html + "</div>\n";
 }
 
-std::string top_section(const Config& winner, const Ranking& ranking, const std::vector<ParameterEffect>& varied) {
+std::string top_section(const TuningReport& report, const Ranking& ranking,
+                        const std::vector<ParameterEffect>& varied) {
     std::string html = heading("Fastest configurations",
                                "Times from the search. The finalists were timed again to choose the winner (★).");
     html += "<div class=\"scroll\"><table>\n<tr><th>#<th>Time<th>Relative";
+    for (const ProblemFile::Metric& each : report.figures(*ranking.front()))
+        html += "<th>" + escape_html(each.name, max_cell_bytes);
     for (const ParameterEffect& parameter : varied) html += "<th>" + escape_html(parameter.name, max_cell_bytes);
     for (std::size_t place = 0; place < ranking.size(); ++place) {
         const TuningTrial& trial = *ranking[place];
-        const bool won = trial.config == winner;
+        const bool won = trial.config == report.result.best;
         if (place >= max_table_rows && !won) continue;
         html += fmt::format("\n{}{}<td>{}<td>{}", won ? "<tr class=\"winner\"><td>★ " : "<tr><td>", place + 1,
                             format_seconds(trial.seconds), ratio(trial.seconds, ranking.front()->seconds));
+        for (const ProblemFile::Metric& each : report.figures(trial)) html += "<td>" + format_figure(each.value);
         for (const ParameterEffect& parameter : varied) {
             const Value* value = trial.config.find(parameter.name);
             html += "<td>" + (value != nullptr ? escape_html(value->to_string(), max_cell_bytes) : "");
@@ -166,7 +170,7 @@ std::string html_report(const TuningReport& report) {
         const std::vector<ParameterEffect> effects = parameter_effects(trials, max_values_per_chart);
         body += progress_section(trials, ranking);
         body += effects_section(effects, ranking);
-        body += top_section(report.result.best, ranking, effects);
+        body += top_section(report, ranking, effects);
     }
     body += failures_section(trials);
     return fmt::format(R"(<!DOCTYPE html>

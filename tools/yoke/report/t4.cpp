@@ -68,14 +68,19 @@ Json measured_time(const TuningTrial& trial) {
     return trial.status == TuningTrial::Status::compile_failed ? "CompilationFailedConfig" : "RuntimeFailedConfig";
 }
 
-Json to_json(const TuningTrial& trial, double started_after) {
-    const Json time{{"name", "time"}, {"value", measured_time(trial)}, {"unit", "ms"}};
-    Json result{{"configuration", configuration(trial.config)},
-                {"times", times(trial, started_after)},
-                {"invalidity", invalidity(trial.status)},
-                {"correctness", trial.status == TuningTrial::Status::ok ? 1 : 0},
-                {"measurements", Json::array({time})},
-                {"objectives", Json::array({"time"})}};
+Json to_json(const TuningReport& report, const TuningTrial& trial, double started_after) {
+    Json measurements = Json::array();
+    measurements.push_back({{"name", "time"}, {"value", measured_time(trial)}, {"unit", "ms"}});
+    for (const auto& [name, value] : report.figures(trial)) {
+        if (value) measurements.push_back({{"name", name}, {"value", *value}, {"unit", name == "energy" ? "J" : ""}});
+    }
+    Json result{
+        {"configuration", configuration(trial.config)},
+        {"times", times(trial, started_after)},
+        {"invalidity", invalidity(trial.status)},
+        {"correctness", trial.status == TuningTrial::Status::ok ? 1 : 0},
+        {"measurements", measurements},
+        {"objectives", Json::array({report.objective == TuningProblem::Objective::energy ? "energy" : "time"})}};
     if (!trial.message.empty()) result["message"] = trial.message;
     return result;
 }
@@ -86,7 +91,7 @@ std::string t4_results(const TuningReport& report) {
     Json document{{"schema_version", "1.0.0"}, {"metadata", metadata(report)}, {"results", Json::array()}};
     double started_after = 0;
     for (const TuningTrial& trial : report.result.trials) {
-        document["results"].push_back(to_json(trial, started_after));
+        document["results"].push_back(to_json(report, trial, started_after));
         started_after = trial.finished_after;
     }
     // A compiler's log need not be UTF-8.

@@ -7,6 +7,17 @@
 
 namespace yoke::tool {
 
+std::vector<ProblemFile::Metric> TuningReport::figures(const TuningTrial& trial) const {
+    std::vector<ProblemFile::Metric> all;
+    if (file != nullptr) all = file->metrics(trial);
+    if (result.joules) all.insert(all.begin(), {"energy", trial.joules});
+    return all;
+}
+
+std::string format_figure(std::optional<double> value) {
+    return value ? fmt::format("{:.4g}", *value) : "–";
+}
+
 std::string describe(TuningResult::Check check) {
     switch (check) {
         case TuningResult::Check::reference: return "checked against the reference";

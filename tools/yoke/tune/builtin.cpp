@@ -49,6 +49,75 @@ Tunable make_multiply_add(const CommandQueue& queue, DType dtype, const Shape& s
     });
 }
 
+/// A call from `src` to `dest`, which has as many rows, and so many columns.
+template <typename Call>
+Tunable make_routine(const CommandQueue& queue, const Routine::Operand& src, DType dest, std::int64_t columns,
+                     const Call& call) {
+    const std::vector<Routine::Operand> operands{src, {"dest", dest, {src.shape[0], columns}}};
+    return std::make_shared<Routine>(queue, operands, [call](const Operation& slots) {
+        call(slots.queue(), slots.array("src"), slots.array("dest"));
+    });
+}
+
+Tunable make_scan(const CommandQueue& queue, DType type, const Shape& shape) {
+    return make_routine(queue, {"src", type, shape}, type, shape[1],
+                        [](const CommandQueue& runner, const Array& src, const Array& dest) {
+                            scan(runner, src, dest, Reduction::sum());
+                        });
+}
+
+Tunable make_sort(const CommandQueue& queue, DType type, const Shape& shape) {
+    return make_routine(
+        queue, {"src", type, shape}, type, shape[1],
+        [](const CommandQueue& runner, const Array& src, const Array& dest) { sort(runner, src, dest); });
+}
+
+Tunable make_argsort(const CommandQueue& queue, DType type, const Shape& shape) {
+    return make_routine(
+        queue, {"src", type, shape}, dtype<std::int32_t>, shape[1],
+        [](const CommandQueue& runner, const Array& src, const Array& dest) { argsort(runner, src, dest); });
+}
+
+Tunable make_top_k(const CommandQueue& queue, DType type, const Shape& shape) {
+    return make_routine(queue, {"src", type, shape}, type, std::min<std::int64_t>(shape[1], 100),
+                        [](const CommandQueue& runner, const Array& src, const Array& dest) {
+                            top_k(runner, src, dest, Array{runner.context(), dtype<std::int32_t>, dest.shape()});
+                        });
+}
+
+Tunable make_median(const CommandQueue& queue, DType type, const Shape& shape) {
+    return make_routine(queue, {"src", type, shape}, type, 1,
+                        [](const CommandQueue& runner, const Array& src, const Array& dest) {
+                            on(runner, dest) = yoke::median(src, {1}, {.keepdims = true});
+                        });
+}
+
+Tunable make_compress(const CommandQueue& queue, DType type, const Shape& shape) {
+    return make_routine(
+        queue, {"src", type, shape}, type, shape[1],
+        [](const CommandQueue& runner, const Array& src, const Array& dest) {
+            dest.zero(runner);
+            compress(runner, src > 0, src, dest.reshape({-1}), Array{runner.context(), dtype<std::int64_t>, {}});
+        });
+}
+
+Tunable make_histogram(const CommandQueue& queue, DType type, const Shape& shape) {
+    return make_routine(queue, {"src", type, shape}, dtype<std::int32_t>, 256,
+                        [](const CommandQueue& runner, const Array& src, const Array& dest) {
+                            histogram(runner, src, dest, {.low = -1, .high = 1, .axis = 1});
+                        });
+}
+
+template <bool Normal>
+Tunable make_draw(const CommandQueue& queue, DType type, const Shape& shape) {
+    const std::vector<Routine::Operand> operands{{"dest", type, shape}};
+    return std::make_shared<Routine>(queue, operands,
+                                     [stream = RandomStream{queue.context(), 0}](const Operation& slots) {
+                                         Normal ? stream.normal(slots.queue(), slots.array("dest"))
+                                                : stream.uniform(slots.queue(), slots.array("dest"));
+                                     });
+}
+
 constexpr std::array builtins{
     Builtin{"transpose", "float32", make<Transpose>},
     Builtin{"reduce_rows", "float32", make_sum<ReduceRows>},
@@ -57,6 +126,15 @@ constexpr std::array builtins{
     Builtin{"percentile5", "float32", make<Percentile5>},
     Builtin{"elementwise", "float32", make_multiply_add},
     Builtin{"fill", "float32", make_fill},
+    Builtin{"scan", "float32", make_scan},
+    Builtin{"sort", "float32", make_sort},
+    Builtin{"argsort", "float32", make_argsort},
+    Builtin{"top_k", "float32", make_top_k},
+    Builtin{"median", "float32", make_median},
+    Builtin{"compress", "float32", make_compress},
+    Builtin{"histogram", "float32", make_histogram},
+    Builtin{"uniform", "float32", make_draw<false>},
+    Builtin{"normal", "float32", make_draw<true>},
 };
 
 Shape parse_shape(const std::string& text) {

@@ -159,6 +159,7 @@ int run_tune(const TuneOptions& options, const std::vector<std::string>& command
     if (options.builtin == "all") return tune_each_builtin(options, command_line);
     std::optional<TemporaryFolder> stand_in;
     std::vector<std::string> settings;
+    if (!options.device.empty()) settings.push_back("YOKE_DEVICE=" + options.device);
     if (!store_is_writable()) settings.push_back("YOKE_TUNE_DB=" + stand_in.emplace().path() + "/tuning.db");
 
     Supervisor supervisor{options.time_limit};

@@ -2,6 +2,7 @@
 
 #include "files.hpp"
 #include "report/report.hpp"
+#include "tune/compilers.hpp"
 
 #include <fmt/core.h>
 #include <sys/prctl.h>
@@ -48,36 +49,53 @@ void print_summary(const TuningReport& report) {
     fmt::print("Tried:   {} of {} configuration(s){}\n", result.trials.size(), result.space_size, failures);
     fmt::print("Best:    {}\n", result.best.to_string());
     fmt::print("Time:    {}\n", format_seconds(result.seconds));
+    const TuningTrial winner{.config = result.best, .seconds = result.seconds, .joules = result.joules};
+    for (const auto& [name, value] : report.figures(winner)) fmt::print("{:<8} {}\n", name + ':', format_figure(value));
     fmt::print("Outputs: {}\n", describe(result.check));
 }
 
 int tune_problem_file(const TuneOptions& options) {
     ProblemFileOptions reading{.tolerance = options.tolerance, .check = !options.no_check, .on_warning = print_warning};
     // The first worker has given the warnings.
-    if (!options.last_death.empty()) reading.on_warning = [](const std::string& /*warning*/) {};
+    if (!options.last_death.empty() || options.compiler) reading.on_warning = [](const std::string& /*warning*/) {};
     const ProblemFile file{options.problem, reading};
     const Context context{default_device([&](const DeviceInfo& device) { return file.runs_on(device); })};
-    run_tuning(context, file.tuning_problem(context), {.search = file.search_options(), .afresh = options.afresh},
-               options);
+    if (options.compiler) return serve_compiles(context, file, ProblemFile::load_space(options.problem, reading));
+
+    TuningProblem problem = file.tuning_problem(context);
+    if (const std::size_t count = Compilers::wanted_for(context.device().info()); count != 0) {
+        problem.prepare = [compilers =
+                               std::make_shared<Compilers>(options.problem, std::min(count, problem.space.count())),
+                           space = problem.space, prepare = problem.prepare](const Config& config) {
+            compilers->compile(space, config);
+            return prepare(config);
+        };
+    }
+    run_tuning(context, std::move(problem), {.search = file.search_options(), .afresh = options.afresh}, options,
+               &file);
     return 0;
 }
 
 }  // namespace
 
-TuningResult run_tuning(const Context& context, TuningProblem problem, TuningOptions tuning,
-                        const TuneOptions& options) {
+TuningResult run_tuning(const Context& context, TuningProblem problem, TuningOptions tuning, const TuneOptions& options,
+                        const ProblemFile* file) {
     if (options.budget || options.seconds) {
         tuning.search.budget = options.budget;
         tuning.search.seconds = options.seconds;
     }
     tuning.search.seed = options.seed.value_or(tuning.search.seed);
+    if (!options.strategy.empty())
+        tuning.search.strategy = options.strategy == "random" ? Strategy::random : Strategy::learning;
+    if (options.objective == "energy") problem.objective = TuningProblem::Objective::energy;
+    tuning.measure_energy = options.energy;
     tuning.flush_cache = options.flush_cache;
     if (options.no_check) {
         problem.outputs.clear();
         problem.read_only.clear();
     }
     for (TuningOutput& output : problem.outputs) {
-        if (options.tolerance) output.tolerance = {*options.tolerance, *options.tolerance};
+        if (options.tolerance) output.tolerance = {*options.tolerance, *options.tolerance, output.tolerance.equal_nan};
     }
     // The command sees how each worker ends, so nothing is banned on less than its word.
     tuning.if_interrupted.reset();
@@ -95,7 +113,7 @@ TuningResult run_tuning(const Context& context, TuningProblem problem, TuningOpt
         // If all fail there is no result, and the reports are most needed.
         if (std::ranges::count(progress.trials, Status::ok, &TuningTrial::status) == 0) result.trials = progress.trials;
     };
-    const TuningReport report{problem.name, context.device().info(), result};
+    const TuningReport report{problem.name, context.device().info(), result, file, problem.objective};
     try {
         result = tune(context, problem, tuning);
     } catch (const DeviceLost&) {

@@ -16,8 +16,9 @@ enum class Step : char { compiling = 'c', running = 'r', done = 'd' };
 inline constexpr int device_lost_status = 75;
 
 /// Tunes with the command line's budget and seed, writes heartbeats, and prints the winner and the checks.
-TuningResult run_tuning(const Context& context, TuningProblem problem, TuningOptions tuning,
-                        const TuneOptions& options);
+/// A `file` gives the metrics.
+TuningResult run_tuning(const Context& context, TuningProblem problem, TuningOptions tuning, const TuneOptions& options,
+                        const ProblemFile* file = nullptr);
 
 void print_warning(const std::string& warning);
 
