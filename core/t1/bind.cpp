@@ -228,7 +228,8 @@ TuningProblem bind(const Problem& problem, const Context& context, bool plain_co
         const bool written = argument.is_output || has_reference || argument.access != AccessType::read_only;
         (written ? tuning.in_place : tuning.read_only).push_back(bound->arrays.back());
     }
-    leave_out_impossible_groups(problem, context.device().info(), tuning);
+    // A captured file's LocalSize is only its default's.
+    if (!problem.captured) leave_out_impossible_groups(problem, context.device().info(), tuning);
     tuning.outputs = make_outputs(*bound, plain_comparison);
     tuning.key = {{"specification", hash(problem.fingerprint + bound->data_hashes)}};
     tuning.allow_batches = true;

@@ -50,6 +50,13 @@ std::string Row::text(int column) const {
                             : std::string{bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
 }
 
+std::optional<double> Row::real_named(std::string_view name) const {
+    for (int column = 0; column != sqlite3_column_count(statement_); ++column) {
+        if (sqlite3_column_name(statement_, column) == name && !is_null(column)) return real(column);
+    }
+    return std::nullopt;
+}
+
 Database::Database(std::string path, Mode mode) : path_{std::move(path)} {
     if (path_.empty()) fail<Error>("there is no place for the tuning store: set YOKE_TUNE_DB or HOME");
     std::error_code ignored;

@@ -8,6 +8,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -31,6 +32,9 @@ public:
     [[nodiscard]] std::int64_t integer(int column) const;
     [[nodiscard]] double real(int column) const;
     [[nodiscard]] std::string text(int column) const;
+
+    /// For an optional column. Empty if it is absent or null.
+    [[nodiscard]] std::optional<double> real_named(std::string_view name) const;
 
 private:
     sqlite3_stmt* statement_;

@@ -69,7 +69,6 @@ Journal::Journal(const TuningProblem& problem, const DeviceInfo& device)
 Journal::Outcome Journal::attempt(const std::function<void(Database&)>& action) {
     try {
         if (!store_) store_.emplace(path_, Database::Mode::write);
-        store_->add_optional_columns();
         action(*store_);
         return Outcome::done;
     } catch (const Error& error) {
@@ -81,6 +80,7 @@ Journal::Outcome Journal::attempt(const std::function<void(Database&)>& action) 
 Journal::Outcome Journal::write_pending() {
     return attempt([this](Database& store) {
         store.set_patience(patience_for_a_trial);
+        store.add_optional_columns();
         store.transaction([&] {
             // Each time, because another process may have forgotten the problem meanwhile.
             const std::int64_t problem = problem_id(store, key_);
@@ -92,6 +92,7 @@ Journal::Outcome Journal::write_pending() {
 }
 
 void Journal::inherit_trials(Database& store) {
+    store.add_optional_columns();
     std::vector<std::int64_t> relatives;
     bool is_new = true;
     store.run(
@@ -104,13 +105,14 @@ void Journal::inherit_trials(Database& store) {
             is_new = is_new && row.integer(1) == 0;
         });
     if (!is_new || relatives.empty()) return;
+    // What was wrong may have been held against a configuration that has since been taken out.
     store.transaction([&] {
         for (const std::int64_t relative : relatives) {
             store.run(
                 "INSERT OR IGNORE INTO trials (problem, config, status, message, samples, compile_seconds, "
                 "check_seconds, finished_after, joules) "
                 "SELECT ?1, config, status, message, samples, compile_seconds, check_seconds, 0, joules "
-                "FROM trials WHERE problem = ?2 AND status IS NOT NULL ORDER BY finished_after",
+                "FROM trials WHERE problem = ?2 AND status != 'wrong' ORDER BY finished_after",
                 {problem_id(store, key_), relative});
         }
     });
@@ -130,7 +132,7 @@ Journal::Past Journal::read(std::optional<int> failed_process) {
                           row.real(4),
                           row.real(5),
                           row.real(6),
-                          row.is_null(7) ? std::nullopt : std::optional{row.real(7)}};
+                          row.real_named("joules")};
         if (!trial.samples.empty()) trial.seconds = median(trial.samples);
         // Release 1.0 stored work that it could not time as taking none.
         if (trial.status != TuningTrial::Status::ok || trial.seconds > 0) past.trials.push_back(std::move(trial));
@@ -138,7 +140,7 @@ Journal::Past Journal::read(std::optional<int> failed_process) {
     attempt([&](Database& store) { inherit_trials(store); });
     attempt([&](Database& store) {
         store.run(
-            "SELECT config, status, message, samples, compile_seconds, check_seconds, finished_after, joules "
+            "SELECT config, status, message, samples, compile_seconds, check_seconds, finished_after, trials.* "
             "FROM trials JOIN problems ON problem = id "
             "WHERE (name, version, arguments, digest, device, platform, driver) = (?1, ?2, ?3, ?4, ?5, ?6, ?7) "
             "ORDER BY finished_after, trials.rowid",

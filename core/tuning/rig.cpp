@@ -169,7 +169,7 @@ std::string Rig::find_wrong_output() const {
 }
 
 /// Outputs that a run left as they were may have been overwritten with the same values, such as zeros with zeros.
-bool Rig::changes_other_contents(const TuningProblem::Work& work) {
+std::string Rig::find_fault_on_other_contents(const TuningProblem::Work& work) {
     restore();
     for (const Output& output : outputs_) {
         const Array& array = output.spec->array;
@@ -182,10 +182,17 @@ bool Rig::changes_other_contents(const TuningProblem::Work& work) {
     std::vector<Array> before;
     for (const Output& output : outputs_) before.push_back(output.spec->array.get(queue_));
     run(work);
+    bool changes_any = false;
+    bool makes_all = true;
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
-        if (!first_change(outputs_[i].spec->array.get(queue_), before[i]).empty()) return true;
+        const Array after = outputs_[i].spec->array.get(queue_);
+        changes_any = changes_any || !first_change(after, before[i]).empty();
+        makes_all = makes_all && first_difference(after, outputs_[i].on_host, outputs_[i].spec->tolerance).empty();
     }
-    return false;
+    if (!changes_any) return std::string{idle_fault};
+    // One that passed before this was known is checked again if it reaches the final round.
+    outputs_are_overwritten_ = outputs_are_overwritten_ || makes_all;
+    return outputs_are_overwritten_ && !makes_all ? "it leaves unwritten a part of its outputs that others write" : "";
 }
 
 std::string Rig::check(const TuningProblem::Work& work) {
@@ -206,9 +213,8 @@ std::string Rig::check(const TuningProblem::Work& work) {
 
     if (std::string fault = find_and_mend_damaged_input(); !fault.empty()) return fault;
     if (std::string fault = find_wrong_output(); !fault.empty()) return fault;
-    if (!idle_allowed_ && !outputs_.empty() && std::ranges::all_of(outputs_, &Output::is_as_before_the_run) &&
-        !changes_other_contents(work)) {
-        return std::string{idle_fault};
+    if (!idle_allowed_ && !outputs_.empty() && std::ranges::all_of(outputs_, &Output::is_as_before_the_run)) {
+        if (std::string fault = find_fault_on_other_contents(work); !fault.empty()) return fault;
     }
     for (Output& output : outputs_) {
         if (!output.reference && !output.spec->accept) output.reference = contiguous_copy(output.on_host);

@@ -75,7 +75,7 @@ private:
     void drain() const;
     [[nodiscard]] std::string find_and_mend_damaged_input() const;
     [[nodiscard]] std::string find_wrong_output() const;
-    [[nodiscard]] bool changes_other_contents(const TuningProblem::Work& work);
+    [[nodiscard]] std::string find_fault_on_other_contents(const TuningProblem::Work& work);
 
     TuningQueue queue_;
     std::vector<Saved> in_place_;   // The copies are on the device.
@@ -83,6 +83,7 @@ private:
     std::vector<Output> outputs_;
     std::optional<Buffer> cache_filler_;
     bool idle_allowed_ = false;
+    bool outputs_are_overwritten_ = false;  // Some candidate has made them all from other contents.
     bool by_wall_clock_ = false;
     std::optional<bool>
         may_repeat_;  // Whether runs can follow each other with nothing between. Empty until it is tried.

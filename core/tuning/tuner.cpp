@@ -117,6 +117,7 @@ private:
     [[nodiscard]] double elapsed() const { return earlier_seconds_ + clock_.seconds(); }
 
     [[nodiscard]] bool seeks_energy() const { return problem_.objective == TuningProblem::Objective::energy; }
+    [[nodiscard]] bool measures_energy() const { return seeks_energy() || options_.measure_energy; }
     [[nodiscard]] double score(const TuningTrial& trial) const {
         return seeks_energy() ? trial.joules.value_or(HUGE_VAL) : trial.seconds;
     }
@@ -173,7 +174,11 @@ private:
         }
 
         if (problem_.default_config && !was_tried(*problem_.default_config)) try_batch({*problem_.default_config});
-        // The candidate whose output served as the reference gives it again, before any other runs.
+        // The candidate whose output served as the reference gives it again, before any other runs. Among inherited
+        // trials the default need not be the first.
+        const auto is_default = [&](const TuningTrial& trial) { return trial.config == problem_.default_config; };
+        if (const auto usual = std::ranges::find_if(trials_, is_default); inherited != 0 && usual != trials_.end())
+            std::rotate(trials_.begin(), usual, usual + 1);
         for (std::size_t i = 0; i < trials_.size() && rig_.lacks_reference(); ++i) {
             if (trials_[i].status == Status::ok) revive(trials_[i], Stage::running);
         }
@@ -279,8 +284,7 @@ private:
             samples.push_back(rig_.time(candidate.work));
         } while (!has_enough());
         candidate.trial.seconds = median(samples);
-        if (seeks_energy() || options_.measure_energy)
-            candidate.trial.joules = rig_.energy(candidate.work, candidate.trial.seconds);
+        if (measures_energy()) candidate.trial.joules = rig_.energy(candidate.work, candidate.trial.seconds);
     }
 
     /// Compiles and checks a finished trial again. If it fails this time, that is its new verdict.
@@ -345,7 +349,8 @@ private:
                     // The device has been idle, so the first run only wakes it.
                     static_cast<void>(rig_.time(finalist.work));
                     finalist.trial.samples.push_back(rig_.time(finalist.work));
-                    if (seeks_energy()) finalist.energies.push_back(rig_.energy(finalist.work, finalist.trial.seconds));
+                    if (measures_energy())
+                        finalist.energies.push_back(rig_.energy(finalist.work, finalist.trial.seconds));
                 });
                 if (!finalist.ok()) keep(finalist);
             }
@@ -362,7 +367,7 @@ private:
         }
         for (Candidate& finalist : finalists) {
             finalist.trial.seconds = median(finalist.trial.samples);
-            if (seeks_energy()) finalist.trial.joules = median(finalist.energies);
+            if (measures_energy()) finalist.trial.joules = median(finalist.energies);
         }
         const TuningTrial& winner = std::ranges::min_element(finalists, {}, [&](const Candidate& finalist) {
                                         return score(finalist.trial);

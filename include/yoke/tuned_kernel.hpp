@@ -52,8 +52,9 @@ public:
     /// Enqueues one run of the winner, on the grid that `grid` gives for its configuration.
     ///
     /// If no winner is stored for this key, it first waits for all the context's queues and tunes on these arguments,
-    /// putting back whatever the kernel writes. YOKE_TUNE changes this. Throws as `CommandQueue::launch` and `autotune`
-    /// do, or InvalidArgument if it would have to run candidates while the queue is being recorded.
+    /// putting back each VIEW, and each pointer's whole buffer, that is not `const`. YOKE_TUNE changes this. Throws as
+    /// `CommandQueue::launch` and `autotune` do, or InvalidArgument if it would have to run candidates while the queue
+    /// is being recorded.
     template <std::invocable<const Config&> GridOf, typename... Arguments>
         requires(!(std::convertible_to<const Arguments&, std::span<const Argument>> || ...))
     void launch(const CommandQueue& queue, const GridOf& grid, const Arguments&... arguments) const {

@@ -105,6 +105,33 @@ TEST_CASE_METHOD(SelfTuning, "with tuning off, the nearest size's winner serves 
     CHECK(stored_winners() == 1);
 }
 
+TEST_CASE_METHOD(SelfTuning, "data that leaves nothing to change does not crown a wrong candidate", "[tuning]") {
+    // The first is right. It is the slowest too, so that nothing but the checks can make it win.
+    constexpr auto doubling = R"(
+        KERNEL void twice(GLOBAL const float* x, GLOBAL float* y, float least) {
+            const size_t i = get_global_id(0);
+            float value = x[i];
+            for (int round = 0; round < (FAULT ? 0 : 2000); ++round) value = fmin(value, 1e9f + value * round);
+            if (FAULT == 2 ? true : x[i] >= least && i < (FAULT == 0 ? 64 : 8)) y[i] = 2 * value;
+        })";
+    const auto winner = [&](const std::vector<int>& faults, float least, float start) {
+        yoke::SearchSpace space;
+        space.add("FAULT", faults);
+        int last = -1;
+        const auto grid = [&](const yoke::Config& config) {
+            last = config.get<int>("FAULT");
+            return yoke::Grid{{64}, {8}};
+        };
+        const yoke::TunedKernel kernel{
+            context, doubling, "twice", space, {.reference_config = yoke::Config{{"FAULT", 0}}}};
+        kernel.with_key({{"least", least}})
+            .launch(queue, grid, upload(std::vector(64, 3.0F)), upload(std::vector(64, start)), least);
+        return last;
+    };
+    CHECK(winner({1, 0}, 0, 6) == 0);  // The output already holds the answer.
+    CHECK(winner({0, 2}, 9, 5) == 0);  // The right answer is to write nothing.
+}
+
 TEST_CASE_METHOD(SelfTuning, "a tuned kernel is recorded once it has a winner", "[tuning][recording]") {
     const Floats total = upload(std::vector(101, 1.0F));
     const Floats step = upload(std::vector(101, 1.0F));

@@ -44,6 +44,37 @@ TEST_CASE_METHOD(Stored, "trials outlast a new value, and leave the budget to it
     CHECK(timed.size() == 4);
 }
 
+TEST_CASE_METHOD(Stored, "verdicts go with the configuration that they were held against", "[tuning]") {
+    const auto writing = [&](const std::vector<int>& values) {
+        const yoke::DeviceArray<int> out{context, {1}};
+        yoke::TuningProblem made = problem(values);
+        made.outputs = {{out}};
+        made.prepare = [this, out](const yoke::Config& config) {
+            return [this, out, value = config.get<int>("COMMANDS") % 2](yoke::CommandQueue& timed) {
+                run(timed, "fill", out, value);
+            };
+        };
+        return made;
+    };
+    CHECK(yoke::autotune(context, writing({3, 2, 4})) == yoke::Config{{"COMMANDS", 3}});
+    CHECK(yoke::autotune(context, writing({2, 4})).get<int>("COMMANDS") % 2 == 0);
+}
+
+TEST_CASE_METHOD(Stored, "a store without the optional columns is read while it is locked, and gains them later",
+                 "[tuning]") {
+    static_cast<void>(yoke::tune(context, problem()));
+    std::shared_ptr<sqlite3> lock =
+        after("ALTER TABLE problems DROP COLUMN source; ALTER TABLE trials DROP COLUMN joules; BEGIN IMMEDIATE");
+    int timed = 0;
+    const auto note = [&](const yoke::TuningProgress& progress) {
+        timed += progress.stage == yoke::TuningProgress::Stage::finished_trial ? 1 : 0;
+        lock.reset();
+    };
+    CHECK(yoke::tune(context, problem(), {.on_progress = note}).trials.size() == 3);
+    CHECK(timed == 0);
+    static_cast<void>(after("SELECT source, joules FROM problems, trials"));
+}
+
 TEST_CASE_METHOD(Stored, "a search starts from the winner of the nearest size, or of another device", "[tuning]") {
     const auto sized = [&](int size, const std::vector<int>& commands) {
         yoke::TuningProblem made = problem(commands);

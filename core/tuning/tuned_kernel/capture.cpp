@@ -121,7 +121,8 @@ private:
                      {"LocalSize", sizes_of(grid.local)},
                      {"Arguments", Document::array()}};
         for (std::size_t i = 0; i != launch_.arguments.size(); ++i) all["Arguments"].push_back(argument(i));
-        if (!options.reference_kernel.empty()) all["ReferenceKernel"] = {{"KernelName", options.reference_kernel}};
+        if (const std::string name = definition_.reference_name(); !name.empty())
+            all["ReferenceKernel"] = {{"KernelName", name}};
         all["Yoke"] = own;
         return all;
     }

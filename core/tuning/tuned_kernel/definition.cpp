@@ -47,6 +47,10 @@ TuningProblem KernelDefinition::identity(const Config& key) const {
     return {.name = name, .source = fingerprint_of(*this), .key = key, .space = space};
 }
 
+std::string KernelDefinition::reference_name() const {
+    return options.reference_kernel.empty() && options.reference_config ? name : options.reference_kernel;
+}
+
 std::vector<Config> KernelDefinition::plain_configs() const {
     if (options.reference_config) return {*options.reference_config};
     const Enumeration all{space};
@@ -121,7 +125,7 @@ TuningProblem PosedLaunch::problem(const Config& key) const {
         tolerance.equal_nan = true;
         if (elements.size() != 0) problem.outputs.push_back({.array = elements, .tolerance = tolerance});
     }
-    if (const std::string& name = definition.options.reference_kernel; !name.empty())
+    if (const std::string name = definition.reference_name(); !name.empty())
         problem.expect_outputs_of(definition.context, work_for(definition.compile(reference).kernel(name), reference));
     return problem;
 }

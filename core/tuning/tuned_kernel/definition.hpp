@@ -13,6 +13,9 @@ struct KernelDefinition {
     /// All that the store knows a problem by. It cannot be run.
     [[nodiscard]] TuningProblem identity(const Config& key) const;
 
+    /// The kernel whose results the user has said are right. Empty if the first configuration that works is to serve.
+    [[nodiscard]] std::string reference_name() const;
+
     /// The reference configuration, or else the first few of the space.
     [[nodiscard]] std::vector<Config> plain_configs() const;
 
@@ -38,7 +41,7 @@ public:
     PosedLaunch(const KernelDefinition& definition, const CommandQueue& queue, const TunedKernel::GridFunction& grid,
                 std::span<const Argument> arguments);
 
-    /// If there is a reference kernel, this runs it, waits, and puts back what it wrote.
+    /// If the user gave a reference, this runs it, waits, and puts back what it wrote.
     [[nodiscard]] TuningProblem problem(const Config& key) const;
 
     const KernelDefinition& definition;

@@ -61,7 +61,8 @@ Measurement replayed(Bench& bench) {
     require_right_flags(vis, flagger.array<std::uint8_t>("dest").get(bench.queue()));
     const auto [seconds, baseline] =
         time_in_turns(bench.on_yoke([&] { recording.replay(bench.queue()); }), bench.on_yoke([&] { flagger.run(); }));
-    return {"complex64 256 x 64, replayed", Measurement::Unit::microseconds, seconds * 1e6, "its launches", baseline * 1e6};
+    return {"complex64 256 x 64, replayed", Measurement::Unit::microseconds, seconds * 1e6, "its launches",
+            baseline * 1e6};
 }
 
 }  // namespace
