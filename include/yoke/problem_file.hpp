@@ -56,7 +56,7 @@ public:
     struct Compiled {
         Program program;  ///< Its symbols have not been filled.
         Kernel kernel;
-        Grid grid;
+        Grid grid{{1}, {1}};
     };
 
     /// The kernel and its grid as the tuner has them for a configuration, to launch on your own arrays.

@@ -10,6 +10,6 @@ namespace yoke::detail {
 
 /// Compiles it at the first call. Null if the device cannot start kernels early, or this one would not be safe.
 /// It lives as long as the kernel's program.
-backend::Kernel* early_form_of(const Kernel& kernel);
+backend::Kernel* early_form_of(const Kernel& handle);
 
 }  // namespace yoke::detail

@@ -33,7 +33,7 @@ class Ordering {
 public:
     struct Touch {
         Range range;
-        bool writes;
+        bool writes = false;
     };
 
     /// A command waits for an earlier one if one of them writes a byte that the other touches.

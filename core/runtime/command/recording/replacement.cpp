@@ -107,6 +107,22 @@ struct Usage {
     bool overlapped_by_write = false;
 };
 
+/// Moves a use if it is of a recorded array, and notes which replacements it then touches.
+void follow(SavedCommand& command, std::size_t use, std::span<const Redirection> redirections,
+            std::span<Usage> usages) {
+    const auto followed = std::ranges::find_if(
+        redirections, [&](const Redirection& each) { return source_of(each).overlaps(command.range(use)); });
+    if (followed != redirections.end()) redirect(command, use, *followed);
+
+    const bool writes = command.uses()[use].effect == Effect::writes;
+    for (auto each = redirections.begin(); each != redirections.end(); ++each) {
+        Usage& usage = usages[static_cast<std::size_t>(each - redirections.begin())];
+        if (!target_of(*each).overlaps(command.range(use))) continue;
+        (each == followed ? usage.used : usage.overlapped) = true;
+        (each == followed ? usage.written : usage.overlapped_by_write) |= writes;
+    }
+}
+
 }  // namespace
 
 std::vector<Redirection> checked_redirections(std::span<const Recording::Replacement> replacements,
@@ -135,19 +151,7 @@ SavedCommands redirected(const SavedCommands& commands, std::span<const Redirect
     SavedCommands result{commands};
     std::vector<Usage> usages(redirections.size());
     for (SavedCommand& command : result) {
-        for (std::size_t use = 0; use != command.uses().size(); ++use) {
-            const auto followed = std::ranges::find_if(
-                redirections, [&](const Redirection& each) { return source_of(each).overlaps(command.range(use)); });
-            if (followed != redirections.end()) redirect(command, use, *followed);
-
-            const bool writes = command.uses()[use].effect == Effect::writes;
-            for (auto each = redirections.begin(); each != redirections.end(); ++each) {
-                Usage& usage = usages[static_cast<std::size_t>(each - redirections.begin())];
-                if (!target_of(*each).overlaps(command.range(use))) continue;
-                (each == followed ? usage.used : usage.overlapped) = true;
-                (each == followed ? usage.written : usage.overlapped_by_write) |= writes;
-            }
-        }
+        for (std::size_t use = 0; use != command.uses().size(); ++use) follow(command, use, redirections, usages);
         const auto* const copy = std::get_if<action::Copy>(&command.command().action);
         if (copy != nullptr && !copy->box.flat() && copy->box.src.buffer == copy->box.dest.buffer)
             fail("replay: the replacements put both ends of a copy of several rows into one buffer");
