@@ -87,7 +87,8 @@ private:
     Kind kind_ = Kind::scalar;
     DType dtype_{};
     const void* value_ = nullptr;
-    const std::int64_t* offset_word_ = nullptr;  // Set for a view whose offset a built-in passes separately.
+    // Set for a view whose offset a built-in passes separately. Only the library reads it.
+    [[maybe_unused]] const std::int64_t* offset_word_ = nullptr;
 };
 
 }  // namespace v2

@@ -3,6 +3,7 @@
 #include "base/rounding.hpp"
 #include "embedded/chain_kernel.hpp"
 #include "embedded/scan_kernel.hpp"
+#include "expression/promotion.hpp"
 #include "scan/chain.hpp"
 #include "support/scratch.hpp"
 

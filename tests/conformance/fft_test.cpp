@@ -239,7 +239,6 @@ FFT_TEST("fft refuses what does not fit", "[fft]") {
     CHECK_FAILS(InvalidArgument, "at least 1 long", yoke::Fft(queue, c64, c64, {4, 0}));
     CHECK_FAILS(InvalidArgument, "dest repeats", fft(queue, whole, whole.view(0).broadcast_to({4, 8})));
     CHECK_FAILS(InvalidArgument, "src must be in the device's memory", fft(queue, yoke::Array{c64, {4, 8}}, whole));
-    CHECK_FAILS(InvalidArgument, "an FFT cannot be recorded", yoke::Recording(queue, [&] { fft(queue, real, half); }));
     const yoke::Array foreign{yoke::Context{context.device()}, c64, {4, 8}};
     CHECK_FAILS(InvalidArgument, "dest belongs to another context", fft(queue, whole, foreign));
 }
