@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs clang-format and clang-tidy on all C++ code.
+# Runs clang-format and clang-tidy on all C++ code. With --full it also parses each of the library's files by itself.
 set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
@@ -21,5 +21,6 @@ tidy() {
 # Most of clang-tidy's time goes on the standard headers, so it reads the sources in batches.
 tidy ON
 # A batch hides a missing include, so the library's files are also parsed one by one.
-tidy OFF -checks='-*,clang-diagnostic-*,readability-duplicate-include' "^$root/(backends|core|kernels|mpi)/"
+[[ ${1:-} != --full ]] ||
+    tidy OFF -checks='-*,clang-diagnostic-*,readability-duplicate-include' "^$root/(backends|core|kernels|mpi)/"
 echo "clang-format and clang-tidy found nothing."

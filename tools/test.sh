@@ -3,7 +3,8 @@
 #
 #     tools/test.sh [--full] [CMAKE_ARGUMENT...]
 #
-# --full adds other drivers and compilers, the sanitizers, which are built with clang, the Debian packages and FetchContent.
+# --full adds the slow tests, other drivers and compilers, the sanitizers, which are built with clang, a parse of each file
+# by itself, the Debian packages and FetchContent.
 set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
@@ -14,14 +15,19 @@ if [[ ${1:-} == --full ]]; then
 fi
 
 install_packages "${build_packages[@]}" "${test_packages[@]}"
+# A whole build is several times as quick in batches. A folder that is already configured stays as it is.
+[[ -f $build_dir/CMakeCache.txt ]] || set -- -DYOKE_BATCH_SOURCES=ON "$@"
 build -DYOKE_BUILD_TESTS=ON -DYOKE_BUILD_EXAMPLES=ON "$@"
 rm -rf "$kernel_caches"
-run_suite --test-dir "$build_dir" --verbose
+left_out=(--label-exclude slow)
+! $full || left_out=()
+run_suite --test-dir "$build_dir" --verbose "${left_out[@]}"
 
 if $full; then
     "$root/tools/drivers.sh" intel intel-gpu small offline pocl-7.1
     "$root/tools/sanitize.sh" asan
     "$root/tools/sanitize.sh" tsan
+    "$root/tools/lint.sh" --full
     install_packages clang-16 dpkg-dev file git
     "$root/tests/install/deb.sh" "$build_dir"
     "$root/tests/install/fetch.sh"
