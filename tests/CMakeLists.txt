@@ -61,6 +61,8 @@ endif()
 add_test(NAME conformance COMMAND yoke_conformance ~[thorough])
 add_test(NAME conformance-thorough COMMAND yoke_conformance [thorough])
 set_tests_properties(conformance-thorough PROPERTIES LABELS slow)
+# Some drivers count a compiler's warnings on the program's standard error, so the built-ins must cause none.
+set_tests_properties(conformance conformance-thorough PROPERTIES FAIL_REGULAR_EXPRESSION "[0-9] warnings? generated")
 add_test(NAME conformance-coarse-svm COMMAND yoke_conformance [shared])
 set_tests_properties(conformance-coarse-svm PROPERTIES ENVIRONMENT YOKE_OPENCL_SVM=coarse)
 add_test(NAME conformance-guarded COMMAND yoke_conformance [simulated])

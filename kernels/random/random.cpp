@@ -149,9 +149,12 @@ void RandomStream::bits(const CommandQueue& queue, const Array& dest) const {
 void RandomStream::uniform(const CommandQueue& queue, const Array& dest, double low, double high) const {
     using namespace kernels;
     const bool narrow = checked_narrow(checks_for_draw("uniform", queue, state_, dest), dest, low, high - low);
+    // A draw is bound by arithmetic, so the usual range is worth a kernel that leaves its numbers as they are.
+    const char* const plain = narrow ? "random_uniformf(bits)" : "random_uniform(bits)";
+    const char* const placed = narrow ? "PLACED(random_uniformf(bits))" : "PLACED(random_uniform(bits))";
     draw(queue, state_, seed_,
-         {narrow ? "PLACED(random_uniformf(bits))" : "PLACED(random_uniform(bits))", narrow ? 1U : 2U,
-          Number{low}.as(dest.dtype()), Number{high - low}.as(dest.dtype())},
+         {low == 0 && high == 1 ? plain : placed, narrow ? 1U : 2U, Number{low}.as(dest.dtype()),
+          Number{high - low}.as(dest.dtype())},
          dest);
 }
 

@@ -75,8 +75,14 @@ private:
             group = std::min(
                 {group, largest_group, power_of_two_below(std::min<std::int64_t>(room / 1024, 16)) * sub_group_size()});
             items = std::min({items, room / detail::to_int64(widest()) / group, divide_up(length_class(), group)});
-            add_new(all,
-                    {{"GROUP", group}, {"PACKS", items}, {"LOOK", device().capabilities.forward_progress ? look : 0}});
+            if (!device().capabilities.forward_progress) look = 0;
+            // Cargo takes so many registers that too few work-groups are left to hide the wait for memory.
+            const std::int64_t ahead = has_cargo() && !is_small() ? device().compute_units : 0;
+            add_new(all, {{"GROUP", group},
+                          {"PACKS", items},
+                          {"LOOK", look},
+                          {"ONE_LAUNCH", look != 0 && is_small()},
+                          {"AHEAD", ahead}});
         };
         if (on_cpu()) {
             add(1, 4096, 1);
@@ -116,11 +122,13 @@ private:
         const std::size_t cargo_bytes = has_cargo() ? cargo_type().size : 0;
         const std::array codes{temporary(0, key_bytes()), temporary(1, key_bytes())};
         const std::array cargo{temporary(0, cargo_bytes), temporary(1, cargo_bytes)};
-        for (std::uint32_t pass = 0; pass != passes; ++pass) {
-            const std::size_t out = pass % 2;
+        // With few tiles, launches are most of the time.
+        const bool in_one = looks_back && config.get<bool>("ONE_LAUNCH") && tiles <= 2 * device().compute_units;
+        const std::uint32_t passes_in_launch = in_one ? passes : 1;
+        for (std::uint32_t pass = 0; pass != passes; pass += passes_in_launch) {
             const auto launch_pass = [&](int counting) {
-                launch_into(rows(), queue, config, kernel, tiles, codes[1 - out], codes[out], cargo[1 - out],
-                            cargo[out], tables, pass, counting);
+                launch_into(rows(), queue, config, kernel, tiles * passes_in_launch, codes[0], codes[1], cargo[0],
+                            cargo[1], tables, pass, counting);
             };
             if (counts_first) {
                 launch_pass(1);

@@ -3,9 +3,11 @@
 
 #include "base/rounding.hpp"
 #include "embedded/order_kernel.hpp"
+#include "embedded/top_by_heap_kernel.hpp"
 #include "embedded/top_kernel.hpp"
 #include "lines/rows.hpp"
 #include "percentile/calls.hpp"
+#include "runtime/program/own_kernels.hpp"
 #include "sort/order_call.hpp"
 
 #include <yoke/elementwise.hpp>
@@ -25,13 +27,12 @@ constexpr std::int64_t longest_sorted_for_top = 256;
 void top_of_lines(const CommandQueue& queue, const Expression& values, std::size_t axis, bool descending,
                   const Array& top, const Array& indices);
 
-/// For a k that is at most half a work-group.
+/// For a k that is at most half a GPU's work-group.
 class TopCall final : public OrderCall {
 public:
     TopCall(const Context& context, Reading reading, bool descending, SortedRows rows)
-        : OrderCall{
-              context,    "yoke.top_k",   source<embedded::order_kernel, embedded::top_kernel>(), std::move(reading),
-              descending, std::move(rows)} {}
+        : OrderCall{context,    "yoke.top_k",   text_for(context.device().info()), std::move(reading),
+                    descending, std::move(rows)} {}
 
     static std::int64_t most_kept(const DeviceInfo& device) {
         return std::min<std::int64_t>(device.limits.work_group_size,
@@ -40,12 +41,17 @@ public:
     }
 
 private:
+    static std::string_view text_for(const DeviceInfo& device) {
+        return detail::prefers_long_loops(device) ? source<embedded::order_kernel, embedded::top_by_heap_kernel>()
+                                                  : source<embedded::order_kernel, embedded::top_kernel>();
+    }
+
     [[nodiscard]] std::int64_t kept() const { return rows().keys.shape()[1]; }
     [[nodiscard]] std::int64_t least_group() const {
         return std::max({power_of_two_above(2 * kept()), sub_group_size(), std::int64_t{32}});
     }
     [[nodiscard]] std::int64_t usual_group() const {
-        return std::min<std::int64_t>(power_of_two_above(divide_up(length(), 64)), on_cpu() ? 32 : 512);
+        return std::min<std::int64_t>(power_of_two_above(divide_up(length(), 64)), 512);
     }
 
     [[nodiscard]] Config key() const override {
@@ -53,11 +59,12 @@ private:
     }
 
     [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
+        if (on_cpu()) return {{{"GROUP", 1}, {"PACKS", 1}, {"WAVES", 4}}};
         if (2 * kept() > largest_group)
             throw Unsupported{"top_k: the driver allows too few work-items in a group for so large a k"};
         std::vector<Config> all;
         for (const std::int64_t group : {usual_group(), usual_group() / 2}) {
-            for (const int bytes : on_cpu() ? std::vector{16} : std::vector{64, 128}) {
+            for (const int bytes : {64, 128}) {
                 add_new(all, {{"GROUP", std::min(std::max(group, least_group()), largest_group)},
                               {"PACKS", std::max<std::int64_t>(held(bytes, key_bytes()) / pack(), 1)},
                               {"WAVES", 4}});
@@ -67,7 +74,8 @@ private:
     }
 
     void enqueue(const CommandQueue& queue, const Config& config, const Kernel& kernel) const override {
-        const std::int64_t span = segments_for_sweep(config, 64 * config.get<std::int64_t>("GROUP")).span;
+        const std::int64_t group = std::max(config.get<std::int64_t>("GROUP"), least_group());
+        const std::int64_t span = segments_for_sweep(config, 64 * group).span;
         const std::int64_t segments = std::max<std::int64_t>(length() / span, 1);
         const auto launch_top = [&](const SortedRows& to) {
             launch_into(to, queue, config, kernel, lines() * segments, static_cast<std::uint32_t>(kept()), segments,

@@ -97,7 +97,7 @@ TEST_CASE_METHOD(Drawing, "draws and skips of any size follow one stream", "[ran
     const Stream stream{context, 99};
     HostStream host{99};
     for (int call = 0; call != 24; ++call) {
-        const auto count = random.pick<std::size_t>({0, 1, 1, 2, 7, 8, 1025, 5001});
+        const auto count = random.pick<std::size_t>({0, 1, 1, 2, 7, 8, 1025, 5001, 9003});
         CAPTURE(call, count);
         const bool skips = random.one_in(4);
         if (random.one_in(3)) {

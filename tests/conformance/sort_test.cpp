@@ -153,6 +153,11 @@ TEST_CASE_METHOD(Sorting, "top_k copes with too few numbers, and with all its wi
     check_top(upload(values).reshape({20, -1}), 15, false);
 }
 
+TEST_CASE_METHOD(Sorting, "top_k keeps one element or very many, of a line that is cut into segments", "[top]") {
+    for (const std::int64_t k : {1, 16}) check_top(filled("i64", 1, 70'001, Data::awkward), k, false);
+    check_top(filled("f32", 1, 70'001, Data::random), 256, true);
+}
+
 TEST_CASE_METHOD(Sorting, "top_k is right in other dtypes and sizes", "[top][float64][gpu]") {
     for (const char* type : {"u8", "f16", "i32", "f64"}) {
         for (const std::int64_t k : {1, 256, 257})
