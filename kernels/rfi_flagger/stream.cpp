@@ -2,6 +2,8 @@
 
 #include "base/fail.hpp"
 
+#include <yoke/recording.hpp>
+
 #include <algorithm>
 #include <deque>
 
@@ -57,7 +59,13 @@ struct detail::RfiStreamState {
             flagger.allocate();
         }
 
+        void replay(const CommandQueue& queue) {
+            if (!recording) recording.emplace(queue, [&] { flagger.run(); });
+            recording->replay(queue);
+        }
+
         RfiFlagger flagger;
+        std::optional<Recording> recording;
         std::optional<Event> downloaded;
     };
 
@@ -116,13 +124,14 @@ void RfiStream::tune(const Visibilities& src, const std::optional<Flags>& input_
     stream.check_inputs(src, input_flags);
     stream.feed(stream.lanes.front(), src, input_flags, 0, stream.chunk[1]);
     stream.lanes.front().flagger.tune();
+    stream.lanes.front().recording.reset();
     stream.compute.finish();
     // The other lanes are made afresh, and find the winners in the store.
     while (stream.lanes.size() > 1) stream.lanes.pop_back();
 }
 
 void RfiStream::run(const Visibilities& src, const Flags& dest, const std::optional<Flags>& input_flags) {
-    constexpr std::size_t chunks_in_flight = 3;
+    constexpr int chunks_in_flight = 3;
     detail::RfiStreamState& stream = *state_;
     stream.check_inputs(src, input_flags);
     require_shape("dest", dest, stream.whole);
@@ -134,7 +143,12 @@ void RfiStream::run(const Visibilities& src, const Flags& dest, const std::optio
 
         const std::int64_t count = std::min(stream.chunk[1], stream.whole[1] - first);
         stream.feed(lane, src, input_flags, first, count);
-        lane.flagger.run();
+        // Recording pays only when there are so many chunks that the host has to keep up.
+        if (count == stream.chunk[1] && first >= chunks_in_flight * count) {
+            lane.replay(stream.compute);
+        } else {
+            lane.flagger.run();
+        }
         stream.download.wait_for(stream.compute.marker());
         stream.download.copy(columns(lane.flagger.array("dest"), 0, count), columns(dest, first, count));
         lane.downloaded = stream.download.marker();

@@ -19,10 +19,14 @@ std::int64_t product(const std::array<std::size_t, 3>& sizes) noexcept {
     return to_int64(sizes[0] * sizes[1] * sizes[2]);
 }
 
-/// A kernel that has started early holds its place on the device while it waits, so only a small one gains.
+/// A kernel that has started early holds its place on the device while it waits, so it gains only if two such fit.
 bool is_small_launch(const Command& command, const DeviceInfo& device) noexcept {
+    constexpr std::int64_t least_group = 256;
+    constexpr std::int64_t items_for_each_unit = 1024;
     const auto* const launch = std::get_if<action::Launch>(&command.action);
-    return launch != nullptr && product(launch->launch.groups) <= device.compute_units;
+    if (launch == nullptr) return false;
+    const std::int64_t group = std::max(product(launch->launch.local), least_group);
+    return product(launch->launch.groups) <= items_for_each_unit * device.compute_units / group;
 }
 
 backend::Kernel* fitting_early_form(const action::Launch& launch) {
