@@ -26,7 +26,7 @@ bool works_here(const Context& context, const TuningProblem& problem, const Conf
         return rig.passes(problem, config);
     } catch (const DeviceLost&) {
         throw;
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
         log(Level::info, "{} cannot try {}: {}", problem.name, config.to_string(), error.what());
         return false;
     }

@@ -33,19 +33,37 @@ std::string compare_range(Bytes actual, Bytes expected, const Tolerance& toleran
     return {};
 }
 
-/// On several threads, as for a large output this takes far longer than timing the candidate.
-template <typename Real, std::size_t Parts>
-std::string compare_reals(Bytes actual, Bytes expected, const Tolerance& tolerance) {
+/// The first fault that `compare(begin, end)` finds among so many elements. It runs on several threads, as for a large
+/// output this takes far longer than timing the candidate.
+template <typename Compare>
+std::string first_fault(std::size_t count, const Compare& compare) {
     constexpr std::size_t range = std::size_t{1} << 16U;
-    const std::size_t count = actual.size() / sizeof(Real);
     std::vector<std::string> faults(divide_up(count, range));
     share_work(std::ssize(faults), [&](std::int64_t task) {
         const auto index = static_cast<std::size_t>(task);
-        faults[index] = compare_range<Real, Parts>(actual, expected, tolerance, index * range,
-                                                   std::min((index + 1) * range, count));
+        faults[index] = compare(index * range, std::min((index + 1) * range, count));
     });
     const auto first = std::ranges::find_if_not(faults, &std::string::empty);
     return first != faults.end() ? *first : std::string{};
+}
+
+template <typename Real, std::size_t Parts>
+std::string compare_reals(Bytes actual, Bytes expected, const Tolerance& tolerance) {
+    return first_fault(actual.size() / sizeof(Real), [&](std::size_t begin, std::size_t end) {
+        return compare_range<Real, Parts>(actual, expected, tolerance, begin, end);
+    });
+}
+
+std::string compare_exactly(Bytes actual, Bytes expected, DType type) {
+    return first_fault(actual.size(), [&](std::size_t begin, std::size_t end) -> std::string {
+        if (std::memcmp(&actual[begin], &expected[begin], end - begin) == 0) return {};
+        for (std::size_t i = begin; i != end; ++i) {
+            // Any byte but 0 is true.
+            const bool both_true = type == dtype<bool> && actual[i] != std::byte{0} && expected[i] != std::byte{0};
+            if (actual[i] != expected[i] && !both_true) return fmt::format("element {} differs", i / type.size);
+        }
+        return {};
+    });
 }
 
 }  // namespace
@@ -59,13 +77,7 @@ std::string first_difference(const Array& actual, const Array& expected, const T
     if (type == dtype<double>) return compare_reals<double, 1>(got, wanted, tolerance);
     if (type == DType{DType::Kind::complex, 8}) return compare_reals<float, 2>(got, wanted, tolerance);
     if (type == DType{DType::Kind::complex, 16}) return compare_reals<double, 2>(got, wanted, tolerance);
-    if (got.empty() || std::memcmp(got.data(), wanted.data(), got.size()) == 0) return {};
-    // Any byte but 0 is true.
-    const auto agree = [&](std::byte a, std::byte b) {
-        return a == b || (type == dtype<bool> && a != std::byte{0} && b != std::byte{0});
-    };
-    const auto first = static_cast<std::size_t>(std::ranges::mismatch(got, wanted, agree).in1 - got.begin());
-    return first == got.size() ? std::string{} : fmt::format("element {} differs", first / type.size);
+    return compare_exactly(got, wanted, type);
 }
 
 }  // namespace yoke::detail

@@ -68,7 +68,7 @@ Rig::Rig(const Context& context, const TuningProblem& problem, bool flush_cache)
             std::ranges::any_of(problem.outputs, overlaps(array), &TuningOutput::array)) {
             fail("read-only array {} of {} overlaps one that is written", read_only_.size() + 1, problem.name);
         }
-        read_only_.push_back({array, array.get(queue_)});
+        read_only_.push_back({array, array.get(queue_), {array.dtype(), array.shape()}});
     }
     for (const TuningOutput& spec : problem.outputs) {
         const Array& array = spec.array;
@@ -87,7 +87,8 @@ Rig::Rig(const Context& context, const TuningProblem& problem, bool flush_cache)
         }
     }
     const DeviceInfo& device = context.device().info();
-    if (flush_cache || in_place_.empty() || !problem.allow_batches) may_repeat_ = !flush_cache && in_place_.empty();
+    if (in_place_.empty()) may_repeat_ = true;
+    if (flush_cache || (!in_place_.empty() && !problem.allow_batches)) may_repeat_ = false;
     if (flush_cache)
         cache_filler_.emplace(context,
                               std::min(2 * std::max(device.cache_size, least_assumed_cache), device.total_memory / 8));
@@ -146,10 +147,11 @@ std::optional<double> Rig::run(const TuningProblem::Work& work) {
 std::string Rig::find_and_mend_damaged_input() const {
     std::string fault;
     for (std::size_t i = 0; i < read_only_.size(); ++i) {
-        const auto& [array, copy] = read_only_[i];
-        const std::string change = first_change(array.get(queue_), copy);
+        const auto& [array, original, after_run] = read_only_[i];
+        array.get(queue_, after_run);
+        const std::string change = first_change(after_run, original);
         if (change.empty()) continue;
-        array.set(queue_, copy);
+        array.set(queue_, original);
         if (fault.empty()) fault = fmt::format("it writes to read-only array {}: {}", i + 1, change);
     }
     return fault;

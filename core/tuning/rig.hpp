@@ -62,7 +62,13 @@ private:
 
     struct Saved {
         Array array;
-        Array copy;
+        Array copy;  // On the device.
+    };
+
+    struct Input {
+        Array array;
+        Array original;  // On the host, as is the next.
+        Array after_run;
     };
 
     void restore() const;
@@ -78,15 +84,15 @@ private:
     [[nodiscard]] std::string find_fault_on_other_contents(const TuningProblem::Work& work);
 
     TuningQueue queue_;
-    std::vector<Saved> in_place_;   // The copies are on the device.
-    std::vector<Saved> read_only_;  // These are on the host.
+    std::vector<Saved> in_place_;
+    std::vector<Input> read_only_;
     std::vector<Output> outputs_;
     std::optional<Buffer> cache_filler_;
     bool idle_allowed_ = false;
     bool outputs_are_overwritten_ = false;  // Some candidate has made them all from other contents.
     bool by_wall_clock_ = false;
-    std::optional<bool>
-        may_repeat_;  // Whether runs can follow each other with nothing between. Empty until it is tried.
+    // Whether runs can follow each other with nothing between. Empty until it is tried.
+    std::optional<bool> may_repeat_;
 };
 
 }  // namespace yoke::detail

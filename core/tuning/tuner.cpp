@@ -191,8 +191,9 @@ private:
     std::vector<Config> next_batch() {
         const bool exhaustive = budget_ == searcher_.space_size() && !options_.search.seconds;
         const std::size_t known = options_.search.seconds ? std::min(budget_, 3 * trials_.size()) : budget_;
+        // Threads are idle while the last of a batch compiles, so it is large if no choice depends on it.
         const std::size_t size =
-            exhaustive ? 2 * threads_ : std::clamp<std::size_t>(known / fewest_batches, 1, threads_);
+            exhaustive ? 4 * threads_ : std::clamp<std::size_t>(known / fewest_batches, 1, threads_);
         std::vector<Config> batch;
         while (batch.size() < std::min(size, budget_ - trials_.size())) {
             std::optional<Config> config = searcher_.ask();

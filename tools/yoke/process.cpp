@@ -2,7 +2,9 @@
 
 #include <yoke/error.hpp>
 
+#include <fcntl.h>
 #include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -33,6 +35,14 @@ pid_t start_self(std::vector<std::string> arguments, std::vector<std::string> se
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) throw Error{"cannot start " + arguments[0] + ": " + std::strerror(error)};
     return child;
+}
+
+bool run_self(std::vector<std::string> arguments, std::vector<std::string> settings, const std::string& output_path) {
+    const int output = open(output_path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    int status = 0;
+    waitpid(start_self(std::move(arguments), std::move(settings), output, STDOUT_FILENO), &status, 0);
+    close(output);
+    return status == 0;
 }
 
 }  // namespace yoke::tool

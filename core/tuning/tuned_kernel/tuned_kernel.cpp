@@ -61,28 +61,16 @@ public:
 
     const Winner& choose(std::string_view key, const Config& stored_key, const CommandQueue& queue,
                          const TunedKernel::GridFunction& grid, std::span<const Argument> arguments) {
+        if (queue.context() != definition_.context)
+            fail("kernel {} belongs to another context than the queue", definition_.name);
+        const std::optional<Config> stored = stored_winner(stored_key);
+        const std::string capture_folder = environment("YOKE_CAPTURE");
+        if (stored && capture_folder.empty()) return keep(key, *stored);
+
         // Two threads that tuned at once would spoil each other's times.
         static std::recursive_mutex one_at_a_time;
         const std::scoped_lock choosing{one_at_a_time};
         if (const Winner* const known = find(key)) return *known;
-        if (queue.context() != definition_.context)
-            fail("kernel {} belongs to another context than the queue", definition_.name);
-        Config config = choose_config(stored_key, queue, grid, arguments);
-        Kernel kernel = definition_.compile(config).kernel(definition_.name);
-        const std::scoped_lock lock{winners_mutex_};
-        return winners_.emplace(key, Winner{std::move(config), std::move(kernel)}).first->second;
-    }
-
-private:
-    [[nodiscard]] Config choose_config(const Config& key, const CommandQueue& queue,
-                                       const TunedKernel::GridFunction& grid,
-                                       std::span<const Argument> arguments) const {
-        const TuneMode mode = tune_mode();
-        const std::string capture_folder = environment("YOKE_CAPTURE");
-        const std::vector<Match> stored = find_winners(definition_.identity(key), definition_.context.device().info());
-        const bool is_stored = mode != TuneMode::afresh && !stored.empty() && stored.front().exact;
-        if (is_stored && capture_folder.empty()) return stored.front().config;
-
         if (Access::state(queue).recorder() != nullptr) {
             fail(
                 "{} cannot be {} in a recording, whose earlier commands have not made its data yet: launch it once, on "
@@ -90,11 +78,27 @@ private:
                 definition_.name, capture_folder.empty() ? "tuned" : "captured");
         }
         const PosedLaunch launch{definition_, queue, grid, arguments};
-        if (!capture_folder.empty()) capture(launch, key, queue, capture_folder);
-        if (is_stored) return stored.front().config;
-        const TuningProblem problem = launch.problem(key);
-        if (mode == TuneMode::never) return choose_without_tuning(definition_, problem);
+        if (!capture_folder.empty()) capture(launch, stored_key, queue, capture_folder);
+        return keep(key, stored ? *stored : best_for(launch.problem(stored_key)));
+    }
+
+private:
+    [[nodiscard]] std::optional<Config> stored_winner(const Config& key) const {
+        if (tune_mode() == TuneMode::afresh) return std::nullopt;
+        const std::vector<Match> stored = find_winners(definition_.identity(key), definition_.context.device().info());
+        return !stored.empty() && stored.front().exact ? std::optional{stored.front().config} : std::nullopt;
+    }
+
+    [[nodiscard]] Config best_for(const TuningProblem& problem) const {
+        if (tune_mode() == TuneMode::never) return choose_without_tuning(definition_, problem);
         return autotune(definition_.context, problem, {.search = definition_.options.search});
+    }
+
+    /// Of two threads with one key, the first to get here wins.
+    const Winner& keep(std::string_view key, Config config) {
+        Kernel kernel = definition_.compile(config).kernel(definition_.name);
+        const std::scoped_lock lock{winners_mutex_};
+        return winners_.emplace(key, Winner{std::move(config), std::move(kernel)}).first->second;
     }
 
     KernelDefinition definition_;

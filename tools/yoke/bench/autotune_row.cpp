@@ -1,5 +1,9 @@
 // The row that tunes a kernel exhaustively, beside a loop that compiles each candidate and times it for 0.1 s.
 #include "bench/rows.hpp"
+#include "files.hpp"
+#include "json.hpp"
+#include "process.hpp"
+#include "temporary_folder.hpp"
 
 #include <fmt/core.h>
 
@@ -29,8 +33,7 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
     return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
 }
 
-TuningProblem smoothing(Bench& bench) {
-    const int side = bench.scaled_side(2048);
+TuningProblem smoothing(Bench& bench, int side) {
     const HostArray<float> input{{side + 2, side + 2}};
     std::minstd_rand random;
     std::generate_n(input.data(), input.size(), [&] { return static_cast<float>(random() % 1000); });
@@ -61,6 +64,47 @@ TuningProblem smoothing(Bench& bench) {
     return problem;
 }
 
+Json problem_file_of(const SearchSpace& space, int side) {
+    Json parameters;
+    for (const auto& [name, values] : space.parameters()) {
+        Json& numbers = parameters.emplace_back(Json{{"Name", name}, {"Type", "int"}})["Values"];
+        for (const Value& value : values) numbers.push_back(std::get<std::int64_t>(value.variant()));
+    }
+    const auto floats = [](const char* name, const char* access, int length) {
+        return Json{{"Name", name},         {"Type", "float"},         {"MemoryType", "Vector"},
+                    {"AccessType", access}, {"Size", length * length}, {"FillType", "Random"}};
+    };
+    const Json scalar{{"Name", "side"}, {"Type", "int32"}, {"MemoryType", "Scalar"}, {"FillValue", side}};
+    return {{"ConfigurationSpace", {{"TuningParameters", parameters}}},
+            {"KernelSpecification",
+             {{"Language", "Yoke"},
+              {"KernelName", "smooth"},
+              {"KernelFile", "smooth.kernel"},
+              {"ProblemSize", {side, side}},
+              {"LocalSize", {{"X", "BLOCK_X"}, {"Y", "BLOCK_Y"}}},
+              {"GridDivX", {"BLOCK_X", "ITEMS_X"}},
+              {"GridDivY", {"BLOCK_Y", "ITEMS_Y"}},
+              {"Arguments", {floats("out", "WriteOnly", side), floats("in", "ReadOnly", side + 2), scalar}}}}};
+}
+
+/// From the start of `yoke tune` to its end, with every cache empty.
+double seconds_for_command(const SearchSpace& space, int side) {
+    const TemporaryFolder folder;
+    const std::string& path = folder.path();
+    write_text(path + "/smooth.kernel", source);
+    write_text(path + "/smooth.json", problem_file_of(space, side).dump());
+    const auto start = std::chrono::steady_clock::now();
+    const bool succeeded = run_self({"tune", path + "/smooth.json"},
+                                    {"YOKE_TUNE_DB=" + path + "/tuning.db", "YOKE_CACHE_DIR=" + path + "/yoke",
+                                     "CUDA_CACHE_PATH=" + path + "/cuda", "POCL_CACHE_DIR=" + path + "/pocl"},
+                                    path + "/summary");
+    const double seconds = seconds_since(start);
+    const std::string all_tried = fmt::format("{0} of {0} configuration(s)\n", space.count());
+    require_right(succeeded && read_text(path + "/summary", mebibyte).find(all_tried) != std::string::npos,
+                  "yoke tune");
+    return seconds;
+}
+
 Config tune_in_turn(const TuningProblem& problem, CommandQueue& queue) {
     const auto seconds_each = [&](const Config& config) {
         const TuningProblem::Work work = problem.prepare(config);
@@ -79,8 +123,10 @@ Config tune_in_turn(const TuningProblem& problem, CommandQueue& queue) {
 
 Measurements rows::autotune(Bench& bench) {
     CommandQueue queue = bench.queue();
-    const TuningProblem problem = smoothing(bench);
-    const TuningProblem twin = smoothing(bench);
+    const int side = bench.scaled_side(2048);
+    const TuningProblem problem = smoothing(bench, side);
+    const TuningProblem twin = smoothing(bench, side);
+    const double seconds_by_command = seconds_for_command(problem.space, side);
 
     auto start = std::chrono::steady_clock::now();
     const TuningResult tuned = tune(bench.context(), problem);
@@ -96,6 +142,8 @@ Measurements rows::autotune(Bench& bench) {
     constexpr auto unit = Measurement::Unit::microseconds;
     return {{fmt::format("{} configurations", tuned.space_size), unit, seconds * 1e6, "one by one",
              seconds_in_turn * 1e6, bench.target_on_any_backend(5)},
+            {"the same, by yoke tune", unit, seconds_by_command * 1e6, "one by one", seconds_in_turn * 1e6,
+             bench.target_on_any_backend(5)},
             {"the winning kernel", unit, ours * 1e6, "that loop's winner", theirs * 1e6,
              bench.target_on_any_backend(1 / 1.02)}};
 }

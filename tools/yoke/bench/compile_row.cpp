@@ -5,10 +5,7 @@
 #include "process.hpp"
 #include "temporary_folder.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <complex>
@@ -26,13 +23,9 @@ double compile_seconds(const TemporaryFolder& folder, bool driver_caches) {
                                             fmt::format("CUDA_CACHE_DISABLE={:d}", !driver_caches),
                                             fmt::format("POCL_KERNEL_CACHE={:d}", driver_caches)};
     const std::string answer = folder.path() + "/seconds";
-    const int output = open(answer.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    int status = 0;
-    waitpid(start_self({time_compiles_command}, settings, output, STDOUT_FILENO), &status, 0);
-    close(output);
-
     double seconds = 0;
-    if (status != 0 || !(std::ifstream{answer} >> seconds)) throw Error{"the process that times compiles failed"};
+    if (!run_self({time_compiles_command}, settings, answer) || !(std::ifstream{answer} >> seconds))
+        throw Error{"the process that times compiles failed"};
     return seconds;
 }
 

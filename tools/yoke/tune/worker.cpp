@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <csignal>
 
 namespace yoke::tool {
@@ -16,14 +17,19 @@ namespace {
 
 using Status = TuningTrial::Status;
 
-void beat(Step step, double fraction, const std::vector<TuningTrial>& trials) {
-    const auto best = std::ranges::min_element(trials, {}, [](const TuningTrial& trial) {
-        return std::pair{trial.status, trial.seconds};
+/// Empty until a trial has worked.
+std::string best_so_far(const std::vector<TuningTrial>& trials, TuningProblem::Objective objective) {
+    const bool by_energy = objective == TuningProblem::Objective::energy;
+    const auto best = std::ranges::min_element(trials, {}, [&](const TuningTrial& trial) {
+        return std::pair{trial.status, by_energy ? trial.joules.value_or(HUGE_VAL) : trial.seconds};
     });
-    const bool found = best != trials.end() && best->status == Status::ok;
-    std::string line =
-        fmt::format("{} {} {} {} tried{}", static_cast<char>(step), fraction, trials.size(), trials.size(),
-                    found ? fmt::format(", best {}: {}", format_seconds(best->seconds), best->config.to_string()) : "");
+    if (best == trials.end() || best->status != Status::ok) return {};
+    return fmt::format(", best {}: {}", by_energy ? format_figure(best->joules) + " J" : format_seconds(best->seconds),
+                       best->config.to_string());
+}
+
+void beat(Step step, double fraction, std::size_t trials, const std::string& best) {
+    std::string line = fmt::format("{} {} {} {} tried{}", static_cast<char>(step), fraction, trials, trials, best);
     std::ranges::replace(line, '\n', ' ');
     line += '\n';
     if (write(heartbeat_descriptor, line.data(), line.size()) < 0) throw Error{"the tuning command has gone"};
@@ -50,7 +56,8 @@ void print_summary(const TuningReport& report) {
     fmt::print("Best:    {}\n", result.best.to_string());
     fmt::print("Time:    {}\n", format_seconds(result.seconds));
     const TuningTrial winner{.config = result.best, .seconds = result.seconds, .joules = result.joules};
-    for (const auto& [name, value] : report.figures(winner)) fmt::print("{:<8} {}\n", name + ':', format_figure(value));
+    for (const auto& [name, value] : report.figures(winner))
+        fmt::print("{:<8} {}{}\n", name + ':', format_figure(value), name == "energy" && result.joules ? " J" : "");
     fmt::print("Outputs: {}\n", describe(result.check));
 }
 
@@ -109,7 +116,7 @@ TuningResult run_tuning(const Context& context, TuningProblem problem, TuningOpt
     TuningResult result;
     tuning.on_progress = [&](const TuningProgress& progress) {
         beat(progress.stage == TuningProgress::Stage::compiling ? Step::compiling : Step::running, progress.fraction,
-             progress.trials);
+             progress.trials.size(), best_so_far(progress.trials, problem.objective));
         // If all fail there is no result, and the reports are most needed.
         if (std::ranges::count(progress.trials, Status::ok, &TuningTrial::status) == 0) result.trials = progress.trials;
     };
@@ -119,11 +126,11 @@ TuningResult run_tuning(const Context& context, TuningProblem problem, TuningOpt
     } catch (const DeviceLost&) {
         throw;
     } catch (const Error&) {
-        beat(Step::done, 1, result.trials);
+        beat(Step::done, 1, result.trials.size(), best_so_far(result.trials, problem.objective));
         if (!result.trials.empty()) write_reports(report, options);
         throw;
     }
-    beat(Step::done, 1, result.trials);
+    beat(Step::done, 1, result.trials.size(), best_so_far(result.trials, problem.objective));
     print_summary(report);
     write_reports(report, options);
     return result;
