@@ -14,8 +14,8 @@ yoke_add_layer(command FOLDERS runtime/command USES program layout)
 yoke_add_layer(array FOLDERS array USES command)
 yoke_add_layer(operation FOLDERS operation USES array)
 yoke_add_layer(tuning FOLDERS tuning USES array search LIBRARIES SQLite::SQLite3 nlohmann_json::nlohmann_json)
-# Problem files stand on the public API, as a user's own reader would, and on layouts for captured views.
-yoke_add_layer(t1 FOLDERS t1 USES tuning HEADERS base layout t1 LIBRARIES nlohmann_json::nlohmann_json PkgConfig::xxhash)
+# Problem files stand on the public API, as a user's own reader would.
+yoke_add_layer(t1 FOLDERS t1 USES tuning HEADERS base t1 LIBRARIES nlohmann_json::nlohmann_json PkgConfig::xxhash)
 
 target_compile_definitions(yoke_layer_device PRIVATE YOKE_STANDARD_BACKENDS="cuda","opencl")
 file(GLOB device_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/yoke/device/*.h)

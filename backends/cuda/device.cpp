@@ -10,11 +10,14 @@
 
 namespace yoke::cuda {
 
-Device::Device(int ordinal) {
+Device::Device(int ordinal) : ordinal_{ordinal} {
     check(cu.DeviceGet(&device_, ordinal), "finding a device");
-    toolchain_ = find_toolchain(10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                                    attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
-                                cu.version);
+    toolchain_ = find_toolchain(architecture(), cu.version);
+}
+
+int Device::architecture() const {
+    return 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+           attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 }
 
 int Device::attribute(CUdevice_attribute which) const {
@@ -74,6 +77,8 @@ DeviceInfo Device::describe() const {
                          .atomics64 = true,
                          .forward_progress = true},
         .unusable_reason = toolchain_.problem,
+        .ordinal = ordinal_,
+        .architecture = "sm_" + std::to_string(architecture()),
     };
 }
 

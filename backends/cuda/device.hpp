@@ -27,6 +27,9 @@ public:
     [[nodiscard]] int attribute(CUdevice_attribute which) const;
 
 private:
+    [[nodiscard]] int architecture() const;
+
+    int ordinal_;
     CUdevice device_ = 0;
     Toolchain toolchain_;
 };

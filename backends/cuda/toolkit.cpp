@@ -9,6 +9,7 @@
 namespace yoke::cuda {
 
 namespace fs = std::filesystem;
+using namespace std::string_literals;
 
 namespace {
 
@@ -31,6 +32,12 @@ std::vector<fs::path> toolkit_roots(int major) {
     }
     roots.emplace_back(fmt::format("/usr/local/cuda-{}", major));
     roots.emplace_back("/usr/local/cuda");
+    // In a Python environment this plugin is in yoke/lib, beside NVIDIA's own packages.
+    Dl_info plugin{};
+    dladdr(reinterpret_cast<void*>(&toolkit_roots), &plugin);
+    const fs::path packages = fs::path{plugin.dli_fname}.parent_path().parent_path().parent_path() / "nvidia";
+    for (const std::string& package : {fmt::format("cu{}", major), "cuda_nvrtc"s, "cufft"s})
+        roots.push_back(packages / package);
     return roots;
 }
 

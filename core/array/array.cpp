@@ -54,6 +54,10 @@ Array::Array(DType dtype, const Shape& shape) : Array{host_buffer(checked_bytes(
 
 Array::Array(const Buffer& buffer, DType dtype, const Shape& shape, const Placement& placement)
     : buffer_{buffer}, dtype_{dtype}, layout_{shape, {}, placement.offset} {
+    if (placement.strides) {
+        take_strides(placement);
+        return;
+    }
     const Shape padded = resolve_padding(shape, placement.padded_shape);
     const std::size_t needed = checked_bytes(padded, dtype);
     // A negative offset converts to one that is too large.
@@ -64,6 +68,17 @@ Array::Array(const Buffer& buffer, DType dtype, const Shape& shape, const Placem
     layout_.strides = row_major_strides(padded);
     padded_shape_ = padded;
     owns_padding_ = true;
+}
+
+void Array::take_strides(const Placement& placement) {
+    if (placement.padded_shape.rank() != 0) fail("a placement can have strides or a padded shape, but not both");
+    const Reach reach = checked_reach(shape(), *placement.strides, dtype_);
+    const std::int64_t room = to_int64(buffer_.size() / dtype_.size);
+    if (layout_.offset < -reach.low || layout_.offset > room - reach.high) {
+        fail("an array of shape {} with strides {} from element {} on reaches outside the {} elements of its buffer",
+             shape().to_string(), placement.strides->to_string(), layout_.offset, room);
+    }
+    layout_.strides = *placement.strides;
 }
 
 Array::Array(const Buffer& buffer, const Layout& layout, DType dtype)

@@ -5,6 +5,7 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <atomic>
 #include <cstdio>
 #include <memory>
 #include <mutex>
@@ -35,10 +36,16 @@ spdlog::logger& logger() {
     return *instance;
 }
 
+std::atomic<LogHandler> log_handler = nullptr;
+
+LogHandler handler_for(Level level) noexcept {
+    return level >= Level::debug ? log_handler.load() : nullptr;
+}
+
 }  // namespace
 
 bool log_enabled(Level level) noexcept {
-    return logger().should_log(static_cast<spdlog::level::level_enum>(level));
+    return handler_for(level) != nullptr || logger().should_log(static_cast<spdlog::level::level_enum>(level));
 }
 
 void notify(std::string_view message) {
@@ -52,10 +59,16 @@ void notify(std::string_view message) {
 
 void log_formatted(Level level, fmt::string_view format, fmt::format_args values) noexcept {
     try {
-        logger().log(static_cast<spdlog::level::level_enum>(level), fmt::vformat(format, values));
+        const std::string message = fmt::vformat(format, values);
+        logger().log(static_cast<spdlog::level::level_enum>(level), message);
+        if (const LogHandler handler = handler_for(level)) handler(level, message);
     } catch (const std::exception&) {
         // Losing a message is better than failing the call that wrote it.
     }
 }
 
 }  // namespace yoke::detail
+
+void yoke::set_log_handler(LogHandler handler) noexcept {
+    detail::log_handler = handler;
+}

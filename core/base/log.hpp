@@ -1,17 +1,16 @@
-// Messages on standard error, silent unless YOKE_LOG names a level.
+// Messages on standard error, silent unless YOKE_LOG names a level, and for the program's handler.
 #pragma once
 
-#include <yoke/api.hpp>
+#include <yoke/log.hpp>
 
 #include <fmt/core.h>
 
-#include <cstdint>
 #include <string_view>
 #include <utility>
 
 namespace yoke::detail {
 
-enum class Level : std::uint8_t { trace, debug, info, warn, error };
+using Level = LogLevel;
 
 bool log_enabled(Level level) noexcept;
 void log_formatted(Level level, fmt::string_view format, fmt::format_args values) noexcept;

@@ -20,7 +20,7 @@ struct OperationState {
 
     struct Child {
         std::string name;
-        std::unique_ptr<Operation> operation;
+        std::shared_ptr<Operation> operation;
 
         [[nodiscard]] OperationState& state() const noexcept { return of(*operation); }
     };

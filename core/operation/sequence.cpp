@@ -27,6 +27,11 @@ std::ptrdiff_t levels_below(const OperationState& operation) {
     return levels;
 }
 
+bool holds(const OperationState& outer, const OperationState& inner) {
+    return &outer == &inner ||
+           std::ranges::any_of(outer.children, [&](const auto& child) { return holds(child.state(), inner); });
+}
+
 void prepend(OperationState& operation, const std::string& prefix) {
     operation.prefix.insert(0, prefix);
     for (const auto& slot : operation.slots) slot.state->path.insert(0, prefix);
@@ -112,8 +117,11 @@ std::vector<std::string_view> Sequence::present(std::string_view name, const std
     return names;
 }
 
-Operation& Sequence::adopt(std::string_view name, std::unique_ptr<Operation> child) {
+Operation& Sequence::adopt(std::string_view name, std::shared_ptr<Operation> child) {
     check_name("child", name);
+    if (!child) fail("the child '{}' is null", name);
+    if (!child->state_->prefix.empty()) fail("the child '{}' is in a sequence already", name);
+    if (holds(*child->state_, *state_)) fail("the child '{}' would be within itself", name);
     std::vector<OperationState::Child>& children = state_->children;
     if (std::ranges::find(children, name, &OperationState::Child::name) != children.end()) {
         std::vector<std::string> names;

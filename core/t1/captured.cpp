@@ -1,7 +1,5 @@
 #include "t1/captured.hpp"
 
-#include "base/access.hpp"
-#include "layout/layout.hpp"
 #include "t1/located.hpp"
 #include "t1/space.hpp"
 
@@ -87,12 +85,7 @@ CapturedView read_view(const Field& own, std::size_t position, const std::vector
 
 Array CapturedView::over(const Buffer& buffer) const {
     return located(place, [&] {
-        const bool empty = detail::checked_bytes(layout.shape, dtype) == 0;
-        const detail::Reach reach = detail::checked_reach(layout.shape, layout.strides, dtype);
-        const std::int64_t room = detail::to_int64(buffer.size() / dtype.size);
-        if (!empty && (layout.offset < -reach.low || layout.offset > room - reach.high))
-            fail("the view reaches outside the {} elements of its vector", room);
-        return detail::Access::make<Array>(buffer, layout, dtype);
+        return Array{buffer, dtype, layout.shape, {.offset = layout.offset, .strides = layout.strides}};
     });
 }
 

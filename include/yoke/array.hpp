@@ -27,8 +27,9 @@ struct ArrayOptions {
 
 /// Where an array lies in a buffer.
 struct Placement {
-    Shape padded_shape{};     ///< The extents in memory, each at least the shape's. By default the shape.
-    std::int64_t offset = 0;  ///< Elements before the first one.
+    Shape padded_shape{};              ///< The extents in memory, each at least the shape's. By default the shape.
+    std::int64_t offset = 0;           ///< Elements before element (0, 0, ...).
+    std::optional<Strides> strides{};  ///< For any other layout, in place of `padded_shape`.
 };
 
 /// A handle to a row-major array, or to a view of one, in any kind of memory.
@@ -153,6 +154,7 @@ protected:
 private:
     friend detail::Access;
     Array(const Buffer& buffer, const detail::Layout& layout, DType dtype);
+    void take_strides(const Placement& placement);
     [[nodiscard]] Array complex_part(std::int64_t part) const;
     [[noreturn]] void throw_bad_position(std::span<const std::int64_t> position) const;
 

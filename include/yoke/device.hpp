@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -81,6 +82,8 @@ struct DeviceInfo {
     /// A function, because finding out may start Vulkan, which programs with no MappedArray should not pay for.
     std::function<MappedMemory()> mapped_memory{};
     std::string unusable_reason{};  ///< Empty, unless the device can be listed but not used.
+    std::optional<int> ordinal{};   ///< CUDA's number for it, as other libraries know it. Empty on OpenCL.
+    std::string architecture{};     ///< Such as "sm_90". Empty on OpenCL.
 };
 
 /// One device as one backend sees it. A card that both backends drive is two devices with one identity.

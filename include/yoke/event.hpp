@@ -26,6 +26,9 @@ public:
     /// Waits until the event is complete. Throws DeviceLost.
     void wait(Wait how = Wait::spin) const;
 
+    /// The same, but gives up after so many seconds. Returns whether the event is complete.
+    [[nodiscard]] bool wait_at_most(double seconds, Wait how = Wait::spin) const;
+
     /// Whether the event is complete. Does not wait. Throws DeviceLost.
     [[nodiscard]] bool done() const;
 

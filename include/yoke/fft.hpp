@@ -16,7 +16,7 @@ struct FftOptions {
 
 /// Enqueues the transform of `src` into `dest`: complex to complex, real to complex, or, with `inverse`, complex to
 /// real. A real last axis of L has L / 2 + 1 complex elements. The arrays may be any views, and may overlap.
-/// Waits only to make a plan, in the first call for a layout. It cannot be recorded.
+/// Waits only to make a plan, in the first call for a layout.
 /// Throws InvalidArgument, OutOfMemory, or Unsupported if the backend's FFT library is missing.
 YOKE_API void fft(const CommandQueue& queue, const Array& src, const Array& dest, const FftOptions& options = {});
 

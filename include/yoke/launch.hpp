@@ -80,9 +80,19 @@ public:
     /// A value whose type is known only at run time.
     Argument(DType dtype, const void* value) noexcept : dtype_{dtype}, value_{value} {}
 
+    /// A number that becomes whatever type the parameter has. The launch throws InvalidArgument if it does not fit, or
+    /// is real and the parameter is an integer. A real may be rounded.
+    template <typename T>
+        requires std::is_arithmetic_v<T> || detail::Complex<T>
+    [[nodiscard]] static Argument weak(const T& number) noexcept {
+        Argument argument{number};
+        argument.kind_ = Kind::weak;
+        return argument;
+    }
+
 private:
     friend detail::Access;
-    enum class Kind : std::uint8_t { scalar, array, buffer, texture, local, null };
+    enum class Kind : std::uint8_t { scalar, array, buffer, texture, local, null, weak };
 
     Kind kind_ = Kind::scalar;
     DType dtype_{};

@@ -2,15 +2,17 @@
 #pragma once
 
 #include <yoke/api.hpp>
+#include <yoke/device.hpp>
+#include <yoke/dtype.hpp>
 
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <yoke/device.hpp>
 
 namespace yoke {
 inline namespace v2 {
@@ -54,11 +56,21 @@ struct CompileOptions {
     bool sub_groups = false;  ///< Makes `SUB_GROUP_SIZE` the device's `sub_group_size`, where it would be 1.
 };
 
-/// What a kernel asks of the device, as compiled.
+/// What one argument of a launch is for, as far as the compiler tells.
+struct KernelParameter {
+    std::string name{};            ///< Empty on CUDA.
+    std::string type{};            ///< Of the value or of the array's elements, such as "float4".
+    std::optional<DType> dtype{};  ///< That of the numbers in `type`. Empty for a struct, or if any will do.
+    bool is_array = false;
+    bool read_only = false;
+};
+
+/// What a kernel asks of the device and of its caller, as compiled.
 struct KernelInfo {
     std::string name{};
     std::int64_t max_work_group_size = 0;  ///< The most work-items that are sure to fit in a work-group.
     std::size_t local_memory = 0;          ///< Bytes that the source declares.
+    std::vector<KernelParameter> parameters{};
 };
 
 /// One entry point of a program. Many threads may launch it at once.

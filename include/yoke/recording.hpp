@@ -6,6 +6,7 @@
 #include <yoke/queue.hpp>
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,9 @@ namespace yoke {
 inline namespace v2 {
 
 namespace detail {
+class Recorder;
 class RecordingState;
-}
+}  // namespace detail
 
 struct RecordingOptions {
     /// Promises that your kernels touch only the memory in their arguments, only read what they declare `const`, and
@@ -52,7 +54,28 @@ public:
     [[nodiscard]] std::string to_graphviz() const;
 
 private:
+    friend detail::Access;
+    explicit Recording(std::shared_ptr<detail::RecordingState> state) noexcept : state_{std::move(state)} {}
+
     detail::Shared<detail::RecordingState> state_;
+};
+
+/// A recording that is still being made, for work that is not one function. It records what this thread enqueues on a
+/// queue, under the same rules, until it is closed. Destroying it sooner drops the commands.
+class YOKE_API OpenRecording {
+public:
+    /// Throws InvalidArgument if this thread is already making a recording.
+    explicit OpenRecording(const CommandQueue& queue, const RecordingOptions& options = {});
+    ~OpenRecording();
+    OpenRecording(const OpenRecording&) = delete;
+    OpenRecording& operator=(const OpenRecording&) = delete;
+
+    /// Throws InvalidArgument on another thread than the one that opened it, or if it is closed already.
+    [[nodiscard]] Recording close();
+
+private:
+    CommandQueue queue_;
+    std::shared_ptr<detail::Recorder> recorder_;
 };
 
 }  // namespace v2

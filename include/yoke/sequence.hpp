@@ -41,8 +41,11 @@ public:
     template <std::derived_from<Operation> Child, typename... Arguments>
     Child& add(std::string_view name, Arguments&&... arguments) {
         return static_cast<Child&>(
-            adopt(name, std::make_unique<Child>(queue(), std::forward<Arguments>(arguments)...)));
+            adopt(name, std::make_shared<Child>(queue(), std::forward<Arguments>(arguments)...)));
     }
+
+    /// The same for a child that is made already, on this queue. Also throws if it is in a sequence, or holds this one.
+    Operation& adopt(std::string_view name, std::shared_ptr<Operation> child);
 
     /// Joins slots into one, also known as `name`, and links their dimensions. Throws InvalidArgument if their shapes
     /// or dtypes differ, one is bound, or their dimensions cannot be linked.
@@ -60,7 +63,6 @@ protected:
     void enqueue() override;
 
 private:
-    Operation& adopt(std::string_view name, std::unique_ptr<Operation> child);
     [[nodiscard]] std::vector<std::string_view> present(std::string_view name,
                                                         const std::vector<Member>& members) const;
 };

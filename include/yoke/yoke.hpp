@@ -22,6 +22,7 @@
 #include <yoke/indexing.hpp>
 #include <yoke/interop.hpp>
 #include <yoke/launch.hpp>
+#include <yoke/log.hpp>
 #include <yoke/mapped_array.hpp>
 #include <yoke/masked_sum.hpp>
 #include <yoke/memory.hpp>

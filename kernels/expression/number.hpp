@@ -1,58 +1,16 @@
-// Numbers on the host, on their way from one dtype to another.
+// The names of base/number.hpp, which every built-in uses.
 #pragma once
 
-#include <yoke/dtype.hpp>
-
-#include <array>
-#include <cstddef>
-#include <limits>
-#include <string>
+#include "base/number.hpp"
 
 namespace yoke::kernels {
 
-/// One element of up to 16 bytes, as the device takes it.
-struct Scalar {
-    DType dtype{};
-    std::array<std::byte, 16> bytes{};
-};
-
-/// Holds any value of any dtype exactly.
-struct Number {
-    static_assert(std::numeric_limits<long double>::digits >= 64);
-
-    long double real = 0;
-    long double imag = 0;
-
-    /// `type` is that of a C++ number.
-    static Number read(DType type, const void* value);
-
-    /// Whether the type has this value, or for reals and complexes a finite one that it rounds to.
-    [[nodiscard]] bool fits(DType type) const;
-
-    /// Reals round, and overflow to infinity. An integer must fit.
-    [[nodiscard]] Scalar as(DType type) const;
-
-    [[nodiscard]] std::string to_string() const;
-};
-
-constexpr bool is_integer(DType type) noexcept {
-    return type.kind == DType::Kind::signed_integer || type.kind == DType::Kind::unsigned_integer;
-}
-
-constexpr bool is_complex(DType type) noexcept {
-    return type.kind == DType::Kind::complex;
-}
-
-constexpr bool is_floating(DType type) noexcept {
-    return type.kind == DType::Kind::real || is_complex(type);
-}
-
-/// Whether it is a dtype of NumPy's on every platform: not opaque, and with no part wider than 64 bits.
-constexpr bool is_plain_number(DType type) noexcept {
-    return type.kind != DType::Kind::opaque && type.size <= (type.kind == DType::Kind::complex ? 16 : 8);
-}
-
-/// "uint8, which holds whole numbers from 0 to 255", or only the name for reals and complexes.
-std::string describe_range(DType type);
+using detail::describe_range;
+using detail::is_complex;
+using detail::is_floating;
+using detail::is_integer;
+using detail::is_plain_number;
+using detail::Number;
+using detail::Scalar;
 
 }  // namespace yoke::kernels

@@ -225,3 +225,36 @@ DEVICE_TEST("a launch takes any view that is dense from its buffer's base") {
         CHECK(download(view) == std::vector{0, 1, 2, 3, 4, 5});
     }
 }
+
+DEVICE_TEST("a weak number becomes its parameter's type, if it fits") {
+    using yoke::Argument;
+    const yoke::Kernel kernel = context
+                                    .compile(R"(
+        KERNEL void mix(GLOBAL float* out, uchar byte, float real, float2 pair, ulong wide) {
+            out[0] = byte, out[1] = real, out[2] = pair.y, out[3] = (float)(wide >> 62);
+        })")
+                                    .kernel("mix");
+    const auto out = poisoned<float>(4);
+    const auto launch = [&](auto byte, auto real, auto pair) {
+        queue.launch(kernel, {{1}, {1}}, out, Argument::weak(byte), Argument::weak(real), Argument::weak(pair),
+                     Argument::weak(UINT64_MAX));
+    };
+    const std::complex pair{1.0, -2.5};
+    launch(255, 7, pair);
+    CHECK(download(out) == std::vector<float>{255, 7, -2.5F, 3});
+    yoke::Recording{queue, [&] { launch(true, 0.1, pair); }}.replay(queue);
+    CHECK(download(out) == std::vector<float>{1, 0.1F, -2.5F, 3});
+
+    CHECK_FAILS(InvalidArgument, "must be a value of type uint8, but is the integer 256", launch(256, 0, pair));
+    CHECK_FAILS(InvalidArgument, "the integer -1", launch(-1, 0, pair));
+    CHECK_FAILS(InvalidArgument, "the floating-point number 2", launch(2.0, 0, pair));
+    CHECK_FAILS(InvalidArgument, "the floating-point number 1e+300", launch(0, 1e300, pair));
+    CHECK_FAILS(InvalidArgument, "argument 3", launch(0, pair, pair));
+    CHECK_FAILS(InvalidArgument, "argument 4", launch(0, 0, 1.0));
+
+    const std::vector<yoke::KernelParameter>& parameters = kernel.info().parameters;
+    REQUIRE(parameters.size() == 5);
+    CHECK((parameters[0].is_array && !parameters[0].read_only && !parameters[1].is_array));
+    CHECK(parameters[1].dtype == yoke::dtype<std::uint8_t>);
+    CHECK(parameters[3].type == "float2");
+}

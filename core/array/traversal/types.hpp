@@ -1,6 +1,8 @@
 // The portable dialect's names for element types.
 #pragma once
 
+#include "base/number.hpp"
+
 #include <yoke/dtype.hpp>
 
 #include <cstddef>
@@ -12,10 +14,5 @@ const char* word_type(std::size_t bytes);
 
 /// "float", "int8_t", "double2" for complex128, "uchar" for bool. float16 and any other dtype count as bits.
 const char* value_type(DType dtype);
-
-/// The real type of the same precision, for a complex one; otherwise the type itself.
-constexpr DType real_type(DType dtype) noexcept {
-    return dtype.kind == DType::Kind::complex ? DType{DType::Kind::real, dtype.size / 2} : dtype;
-}
 
 }  // namespace yoke::detail

@@ -37,6 +37,9 @@ std::string describe(const Argument& argument) {
         case Kind::texture: return "a " + Access::state(value_of<Texture>(argument)).parameter_type;
         case Kind::local: return "LocalMemory";
         case Kind::null: return "nullptr";
+        case Kind::weak:
+            return fmt::format("the {} {}", is_floating(type) ? "floating-point number" : "integer",
+                               Number::read(type, Access::value(argument)).to_string());
         case Kind::scalar: break;
     }
     if (type.kind == DType::Kind::opaque) return fmt::format("a struct of {} bytes", type.size);
@@ -74,6 +77,10 @@ private:
             case Kind::scalar:
                 if (!parameter.takes_value(Access::type(argument))) break;
                 return {Value::Kind::bytes, Access::value(argument), Access::type(argument).size};
+            case Kind::weak:
+                if (const auto number = parameter.converted(Access::type(argument), Access::value(argument)))
+                    return pack_number(*number);
+                break;
             case Kind::array:
                 if (const std::int64_t* const offset_word = Access::offset_word(argument))
                     return pack_buffer(value_of<Array>(argument).buffer(), &value_of<Array>(argument), offset_word);
@@ -94,6 +101,11 @@ private:
                 return pack_local(argument);
         }
         reject(fmt::format("must be {}, but is {}", parameter.describe(), describe(argument)));
+    }
+
+    Value pack_number(const Scalar& number) noexcept {
+        numbers_[argument_] = number.bytes;
+        return {Value::Kind::bytes, numbers_[argument_].data(), number.dtype.size};
     }
 
     Value pack_array(const Array& array) {
@@ -199,6 +211,7 @@ private:
     std::array<Value, backend::max_arguments> values_;
     std::array<MemoryUse, backend::max_arguments> uses_;
     std::array<std::int64_t, backend::max_arguments / 2 * (2 + 2 * max_rank)> view_words_;
+    std::array<decltype(Scalar::bytes), backend::max_arguments> numbers_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "base/access.hpp"
 #include "runtime/command/queue_state.hpp"
 #include "runtime/context/event_state.hpp"
+#include "runtime/memory/buffer_state.hpp"
 #include "runtime/trace/tracks.hpp"
 
 namespace yoke {
@@ -45,6 +46,12 @@ void CommandQueue::wait_for(const Event& event) const {
         return;
     }
     state_->context()->health().call_driver([&] { state_->progress()->queue().wait_for(*awaited.marker.event); });
+}
+
+void CommandQueue::wait_for_work_on(const Buffer& buffer) const {
+    state_->require_not_recording("a wait for other queues");
+    if (buffer.context() != context()) fail("the buffer belongs to another context than the queue");
+    state_->context()->health().call_driver([&] { Access::state(buffer).hold_back(*state_->progress()); });
 }
 
 void CommandQueue::flush() const {

@@ -14,7 +14,7 @@ namespace {
 
 struct Diversion {
     const QueueState* queue = nullptr;
-    Recorder* recorder = nullptr;
+    std::weak_ptr<Recorder> recorder;
 };
 
 thread_local Diversion diversion;
@@ -32,27 +32,20 @@ QueueState::~QueueState() {
     if (may_clean_up()) progress_->close();
 }
 
-void QueueState::record(Recorder& recorder, const std::function<void()>& work) {
-    context_->health().require();
-    if (diversion.queue != nullptr) fail("recordings cannot be nested, and this thread is already making one");
-    const auto end = [&] {
-        --recording_threads_;
-        diversion = {};
-    };
-    diversion = {this, &recorder};
+void QueueState::start_recording(const std::shared_ptr<Recorder>& recorder) {
+    if (!diversion.recorder.expired()) fail("recordings cannot be nested, and this thread is already making one");
+    diversion = {this, recorder};
     ++recording_threads_;
-    try {
-        work();
-    } catch (...) {
-        end();
-        throw;
-    }
-    end();
+}
+
+void QueueState::stop_recording(std::shared_ptr<Recorder>& recorder) noexcept {
+    recorder.reset();
+    --recording_threads_;
 }
 
 Recorder* QueueState::recorder() const noexcept {
     if (recording_threads_.load(std::memory_order_relaxed) == 0) return nullptr;
-    return diversion.queue == this ? diversion.recorder : nullptr;
+    return diversion.queue == this ? diversion.recorder.lock().get() : nullptr;
 }
 
 Buffer QueueState::lasting_zeros(std::size_t bytes, const std::function<void(const Buffer&)>& zero) {

@@ -46,8 +46,11 @@ public:
     /// onto the driver's queue, so lifetimes, the trace, the timer and guard mode miss nothing.
     void submit(const Command& command);
 
-    /// Calls `work`, during which this thread's commands go to the recorder. Other threads' run as usual.
-    void record(Recorder& recorder, const std::function<void()>& work);
+    /// From now on this thread's commands go to the recorder. Other threads' run as usual.
+    void start_recording(const std::shared_ptr<Recorder>& recorder);
+
+    /// Destroys the recorder, of which that is the only owner. Any thread may call it.
+    void stop_recording(std::shared_ptr<Recorder>& recorder) noexcept;
 
     /// Null unless the calling thread is recording this queue.
     [[nodiscard]] Recorder* recorder() const noexcept;

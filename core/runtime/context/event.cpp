@@ -4,6 +4,8 @@
 #include "runtime/context/backoff.hpp"
 #include "runtime/context/event_state.hpp"
 
+#include <chrono>
+#include <cmath>
 #include <thread>
 
 namespace yoke {
@@ -12,11 +14,20 @@ inline namespace v2 {
 void Event::wait(Wait how) const {
     if (how == Wait::sleep) {
         // NVIDIA's OpenCL has no wait that sleeps, so poll.
-        for (detail::Backoff backoff; !done();) std::this_thread::sleep_for(backoff.next());
+        static_cast<void>(wait_at_most(HUGE_VAL, how));
         return;
     }
     state_->context->health().call_driver([&] { state_->marker.event->wait(); });
     state_->note_complete();
+}
+
+bool Event::wait_at_most(double seconds, Wait how) const {
+    const auto start = std::chrono::steady_clock::now();
+    for (detail::Backoff backoff; !done();) {
+        if (std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count() >= seconds) return false;
+        how == Wait::sleep ? std::this_thread::sleep_for(backoff.next()) : std::this_thread::yield();
+    }
+    return true;
 }
 
 bool Event::done() const {

@@ -79,6 +79,16 @@ void BufferState::wait() const {
     block_->wait();
 }
 
+void BufferState::hold_back(QueueProgress& queue) const {
+    if (!block_) return;
+    record_native_uses();
+    for (const Resource::Use& use : block_->uses().each) {
+        if (use.progress.get() == &queue) continue;
+        if (const Marker marker = use.progress->marker_after(use.last); marker.event)
+            queue.queue().wait_for(*marker.event);
+    }
+}
+
 void BufferState::share_natively() {
     context_->health().require();
     if (shared_natively_) return;

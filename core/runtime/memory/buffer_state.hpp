@@ -56,6 +56,9 @@ public:
     /// Waits for all work on the memory, on every queue.
     void wait() const;
 
+    /// Makes a queue wait for it instead.
+    void hold_back(QueueProgress& queue) const;
+
     /// Readies the memory for native code, whose commands may from now on be on any of the context's queues.
     void share_natively();
 

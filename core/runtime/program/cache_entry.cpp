@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view format = "yoke compile cache 3";
 
 template <typename T>
-concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+concept PlainValue = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
 /// Lists a record's fields once, for both writing and reading.
 template <typename Archive, typename Record>
@@ -46,7 +46,7 @@ public:
 private:
     template <typename T>
     void write(const T& value) {
-        if constexpr (Number<T>) {
+        if constexpr (PlainValue<T>) {
             bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
         } else if constexpr (std::is_convertible_v<T, std::string_view>) {
             write(value.size());
@@ -81,7 +81,7 @@ private:
 
     template <typename T>
     void read(T& value) {
-        if constexpr (Number<T>) {
+        if constexpr (PlainValue<T>) {
             std::memcpy(&value, take(sizeof value).data(), sizeof value);
         } else if constexpr (requires { value.size(); }) {
             std::size_t count = 0;

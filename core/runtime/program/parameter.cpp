@@ -45,6 +45,19 @@ bool CheckedParameter::takes_value(DType type) const noexcept {
     return numeric_->lanes == 1 ? type == numeric_->element : is_complex_of(type, *numeric_);
 }
 
+std::optional<Scalar> CheckedParameter::converted(DType type, const void* value) const {
+    if (declared_.kind != Kind::value || !numeric_) return std::nullopt;
+    const DType own = is_complex(type) ? DType{DType::Kind::complex, element_bytes(*numeric_)} : numeric_->element;
+    if (!takes_value(own) || (is_floating(type) && !is_floating(own))) return std::nullopt;
+    const Number number = Number::read(type, value);
+    return number.fits(own) ? std::optional{number.as(own)} : std::nullopt;
+}
+
+KernelParameter CheckedParameter::info() const {
+    return {declared_.name, declared_.type, numeric_ ? std::optional{numeric_->element} : std::nullopt,
+            declared_.kind == Kind::pointer, declared_.read_only};
+}
+
 bool CheckedParameter::takes_array(DType type) const noexcept {
     if (!takes_pointer() && view_rank_ == 0) return false;
     // A view's strides count the array's elements, so they must be the parameter's.

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "backend/signature.hpp"
+#include "base/number.hpp"
 
 #include <yoke/dtype.hpp>
+#include <yoke/program.hpp>
 
 #include <optional>
 #include <string>
@@ -21,6 +23,9 @@ public:
 
     [[nodiscard]] bool takes_value(DType type) const noexcept;
 
+    /// A weak number of this type as the parameter's own. Empty if it does not fit.
+    [[nodiscard]] std::optional<Scalar> converted(DType type, const void* value) const;
+
     /// A raw buffer, or null.
     [[nodiscard]] bool takes_pointer() const noexcept {
         if (view_rank_ != 0) return false;
@@ -37,6 +42,8 @@ public:
     [[nodiscard]] DType element_type() const noexcept { return numeric_ ? numeric_->element : dtype<std::uint8_t>; }
 
     [[nodiscard]] bool read_only() const noexcept { return declared_.read_only; }
+
+    [[nodiscard]] KernelParameter info() const;
 
     /// What it takes, as the object of "must be".
     [[nodiscard]] std::string describe() const;

@@ -63,6 +63,7 @@ Kernel Program::kernel(std::string_view name) const {
     kernel->limits = kernel->driver->limits();
     kernel->parameters = checked_parameters(signature, state_->context->settings().guard_mode);
     kernel->info = {signature.name, kernel->limits.work_group_size, kernel->limits.static_local_memory};
+    for (const CheckedParameter& parameter : kernel->parameters) kernel->info.parameters.push_back(parameter.info());
     return Access::make<Kernel>(std::make_shared<KernelState>(KernelState{state_->context, std::move(kernel)}));
 }
 

@@ -195,16 +195,22 @@ private:
                               {"Size", 0},
                               {"AccessType", "ReadOnly"}});
                 break;
-            case Kind::scalar:
-                files_[name + ".bin"].assign(static_cast<const char*>(Access::value(given)), Access::type(given).size);
-                field.update(type_of(Access::type(given)));
-                field.update({{"MemoryType", "Scalar"}, {"FillType", "BinaryRaw"}, {"DataSource", name + ".bin"}});
+            case Kind::scalar: field.update(scalar(Access::type(given), Access::value(given), name)); break;
+            case Kind::weak:
+                field.update(scalar(launch_.weak_numbers.at(i).dtype, launch_.weak_numbers.at(i).bytes.data(), name));
                 break;
             case Kind::array:
             case Kind::buffer:
                 field.update(vector(*std::ranges::find(launch_.operands, i, &PosedLaunch::Operand::argument), name));
                 break;
         }
+        return field;
+    }
+
+    Document scalar(DType type, const void* value, const std::string& name) {
+        files_[name + ".bin"].assign(static_cast<const char*>(value), type.size);
+        Document field = type_of(type);
+        field.update({{"MemoryType", "Scalar"}, {"FillType", "BinaryRaw"}, {"DataSource", name + ".bin"}});
         return field;
     }
 

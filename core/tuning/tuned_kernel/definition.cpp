@@ -35,6 +35,17 @@ Array as_elements(const Buffer& buffer, DType dtype) {
     return {buffer, dtype, {buffer.size() / dtype.size}};
 }
 
+/// The arguments fit the kernel.
+std::map<std::size_t, Scalar> weak_numbers_for(const Kernel& kernel, std::span<const Argument> arguments) {
+    std::map<std::size_t, Scalar> numbers;
+    for (std::size_t i = 0; i != arguments.size(); ++i) {
+        if (Access::kind(arguments[i]) != ArgumentKind::weak) continue;
+        const CheckedParameter& parameter = Access::state(kernel).loaded->parameters[i];
+        numbers.emplace(i, *parameter.converted(Access::type(arguments[i]), Access::value(arguments[i])));
+    }
+    return numbers;
+}
+
 }  // namespace
 
 Program KernelDefinition::compile(const Config& config) const {
@@ -71,6 +82,7 @@ PosedLaunch::PosedLaunch(const KernelDefinition& kernel_definition, const Comman
             queue.launch(kernel, {{0, 0, 0}, grid(config).local}, arguments);
             reference = config;
             operands = operands_for(kernel);
+            weak_numbers = weak_numbers_for(kernel, arguments);
             return;
         } catch (const DeviceLost&) {
             throw;

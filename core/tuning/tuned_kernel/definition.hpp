@@ -1,8 +1,11 @@
 // What a TunedKernel is made from, and the tuning problem that one of its launches poses.
 #pragma once
 
+#include "base/number.hpp"
+
 #include <yoke/tuned_kernel.hpp>
 
+#include <map>
 #include <vector>
 
 namespace yoke::detail {
@@ -49,6 +52,7 @@ public:
     std::span<const Argument> arguments;
     Config reference;  ///< The user's, or else the first that compiles.
     std::vector<Operand> operands;
+    std::map<std::size_t, Scalar> weak_numbers;  ///< By argument, as the reference takes them.
 
 private:
     [[nodiscard]] std::vector<Operand> operands_for(const Kernel& kernel) const;

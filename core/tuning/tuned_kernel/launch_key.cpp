@@ -23,6 +23,7 @@ void visit_sizes(const Argument& argument, const Visit& visit) {
         case Kind::texture:
             return visit(static_cast<const Texture*>(value)->format().dtype,
                          static_cast<const Texture*>(value)->shape());
+        case Kind::weak:
         case Kind::local:
         case Kind::null: break;
     }

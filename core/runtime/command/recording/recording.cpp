@@ -12,21 +12,37 @@ using namespace detail;
 
 namespace {
 
-std::shared_ptr<RecordingState> record(const CommandQueue& handle, const std::function<void()>& work,
-                                       const RecordingOptions& options) {
+Recording record(const CommandQueue& queue, const std::function<void()>& work, const RecordingOptions& options) {
     if (!work) fail("a recording needs a function to call, but got an empty one");
-    // `work` is free to drop or reassign the caller's handle.
-    const std::shared_ptr<QueueState> queue = Access::shared(handle);
-    queue->context()->collect_dead();
-    Recorder recorder{options, queue->context()->settings().guard_mode};
-    queue->record(recorder, work);
-    return std::make_shared<RecordingState>(*queue, recorder.finish());
+    OpenRecording open{queue, options};
+    work();
+    return open.close();
 }
 
 }  // namespace
 
+OpenRecording::OpenRecording(const CommandQueue& queue, const RecordingOptions& options) : queue_{queue} {
+    ContextState& context = *Access::state(queue_).context();
+    context.collect_dead();
+    recorder_ = std::make_shared<Recorder>(options, context.settings().guard_mode);
+    Access::state(queue_).start_recording(recorder_);
+}
+
+OpenRecording::~OpenRecording() {
+    if (recorder_) Access::state(queue_).stop_recording(recorder_);
+}
+
+Recording OpenRecording::close() {
+    QueueState& queue = Access::state(queue_);
+    if (!recorder_) fail("the recording is closed already");
+    if (queue.recorder() != recorder_.get()) fail("a recording must be closed by the thread that opened it");
+    SavedCommands commands = recorder_->finish();
+    queue.stop_recording(recorder_);
+    return Access::make<Recording>(std::make_shared<RecordingState>(queue, std::move(commands)));
+}
+
 Recording::Recording(const CommandQueue& queue, const std::function<void()>& work, const RecordingOptions& options)
-    : state_{record(queue, work, options)} {}
+    : Recording{record(queue, work, options)} {}
 
 void Recording::replay(const CommandQueue& queue) const {
     state_->replay(Access::state(queue), {});

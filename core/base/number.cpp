@@ -1,6 +1,4 @@
-#include "expression/number.hpp"
-
-#include "array/traversal/types.hpp"
+#include "base/number.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +7,7 @@
 #include <cmath>
 #include <cstring>
 
-namespace yoke::kernels {
+namespace yoke::detail {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "a narrow integer is taken from the start of a wide one");
@@ -61,7 +59,7 @@ Range range_of(DType type) {
 
 Number Number::read(DType type, const void* value) {
     if (is_floating(type)) {
-        const std::size_t part = detail::real_type(type).size;
+        const std::size_t part = real_type(type).size;
         return {load_real(part, value),
                 part != type.size ? load_real(part, static_cast<const std::byte*>(value) + part) : 0};
     }
@@ -74,8 +72,7 @@ Number Number::read(DType type, const void* value) {
 
 bool Number::fits(DType type) const {
     if (imag != 0 && type.kind != DType::Kind::complex) return false;
-    if (is_floating(type))
-        return !overflows(real, detail::real_type(type).size) && !overflows(imag, detail::real_type(type).size);
+    if (is_floating(type)) return !overflows(real, real_type(type).size) && !overflows(imag, real_type(type).size);
     const Range range = range_of(type);
     return real >= range.low && real <= range.high && real == std::trunc(real);
 }
@@ -84,7 +81,7 @@ Scalar Number::as(DType type) const {
     Scalar scalar{type};
     std::byte* const to = scalar.bytes.data();
     if (is_floating(type)) {
-        const std::size_t part = detail::real_type(type).size;
+        const std::size_t part = real_type(type).size;
         store_real(real, part, to);
         if (part != type.size) store_real(imag, part, to + part);
     } else if (type.kind == DType::Kind::boolean) {
@@ -111,4 +108,4 @@ std::string describe_range(DType type) {
     return fmt::format("{}, which holds whole numbers from {} to {}", type.name(), range.low, range.high);
 }
 
-}  // namespace yoke::kernels
+}  // namespace yoke::detail
