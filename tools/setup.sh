@@ -7,7 +7,7 @@ build_dir=${YOKE_BUILD_DIR:-$root/build}
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libpng-dev libspdlog-dev libsqlite3-dev
                 libvulkan-dev libvkfft-dev libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers
                 pocl-opencl-icd)
-test_packages=(abigail-tools catch2 git libopenmpi-dev openmpi-bin)
+test_packages=(abigail-tools catch2 git libopenmpi-dev openmpi-bin python3-dev python3-venv)
 # Debian 13 has no Oclgrind.
 grep -qs '^13\.' /etc/debian_version || test_packages+=(oclgrind)
 sanitizer_packages=(clang-16 libclang-rt-16-dev llvm-16)
@@ -16,6 +16,10 @@ lint_packages=(clang-format-16 clang-tidy-16 python3)
 # What PoCL compiles for the tests. That is most of their time, so the sanitizers' runs reuse it.
 # It is beside the build, whose libraries should all be Yoke's.
 kernel_caches=${build_dir%/}-kernel-caches
+
+# The Python that builds, tests and lints the package.
+python_environment=${build_dir%/}-python
+python=$python_environment/bin/python
 
 install_packages() {
     if ! command -v dpkg-query >/dev/null; then
@@ -38,6 +42,15 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
+install_python_packages() {
+    local wanted=$root/python/requirements.txt installed=$python_environment/requirements.txt
+    ! cmp -s "$wanted" "$installed" || return 0
+    python3 -m venv "$python_environment"
+    "$python" -m pip install --quiet --disable-pip-version-check --requirement "$wanted" >&2
+    "$python" -m pip install --quiet --disable-pip-version-check --no-deps 'katsdpsigproc>=1.10,<2' >&2
+    cp "$wanted" "$installed"
+}
+
 # Arguments go to CMake. A folder that is already configured keeps its generator.
 build() {
     local generator=(-G Ninja)
@@ -52,12 +65,12 @@ build_preset() {
 }
 
 # Arguments go to CTest. The suite runs in two halves, each with a cache of its own, as PoCL's is not safe between
-# processes. They run at once only in CI, because on a GPU some tests need the whole device.
+# processes. They run at once unless there is a GPU, which some tests need to themselves.
 run_suite() {
     local conformance=(env "POCL_CACHE_DIR=$kernel_caches/conformance" ctest --no-tests=error "$@" -R '^conformance')
     local others=(env "POCL_CACHE_DIR=$kernel_caches/others" ctest --no-tests=error "$@" -E '^conformance')
     local status=0 log
-    if [[ ${CI:-} == true ]]; then
+    if ! compgen -G '/dev/nvidia[0-9]*' >/dev/null && [[ ! -d /dev/dri ]]; then
         log=$(mktemp)
         "${others[@]}" >"$log" 2>&1 &
         "${conformance[@]}" || status=1

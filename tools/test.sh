@@ -4,7 +4,7 @@
 #     tools/test.sh [--full] [CMAKE_ARGUMENT...]
 #
 # --full adds the slow tests, other drivers and compilers, the sanitizers, which are built with clang, a parse of each file
-# by itself, the Debian packages and FetchContent.
+# by itself, the Debian packages, FetchContent and the wheel.
 set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
@@ -17,7 +17,8 @@ fi
 install_packages "${build_packages[@]}" "${test_packages[@]}"
 # A whole build is several times as quick in batches. A folder that is already configured stays as it is.
 [[ -f $build_dir/CMakeCache.txt ]] || set -- -DYOKE_BATCH_SOURCES=ON "$@"
-build -DYOKE_BUILD_TESTS=ON -DYOKE_BUILD_EXAMPLES=ON "$@"
+install_python_packages
+build -DYOKE_BUILD_TESTS=ON -DYOKE_BUILD_EXAMPLES=ON -DYOKE_BUILD_PYTHON=ON -DPython_EXECUTABLE="$python" "$@"
 rm -rf "$kernel_caches"
 left_out=(--label-exclude slow)
 ! $full || left_out=()
@@ -31,4 +32,5 @@ if $full; then
     install_packages clang-16 dpkg-dev file git
     "$root/tests/install/deb.sh" "$build_dir"
     "$root/tests/install/fetch.sh"
+    "$root/tests/install/wheel.sh"
 fi

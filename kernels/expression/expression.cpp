@@ -49,6 +49,16 @@ DType common_type(const Expression& a, const Expression& b) {
     return weak ? kernels::promote_weak(b.dtype(), a.dtype()) : kernels::promote_weak(a.dtype(), b.dtype());
 }
 
+DType working_type_for(Operator op, const Expression& a, const Expression& b) {
+    const DType common = common_type(a, b);
+    const DType type = kernels::working_type(op, common);
+    if (!kernels::is_integer(common) || !kernels::is_floating(type) || weak_value(a) != nullptr ||
+        weak_value(b) != nullptr)
+        return type;
+    // As in NumPy, each becomes real by itself. So int16 and uint16 give float32, though together they need int32.
+    return kernels::promote(kernels::working_type(op, a.dtype()), kernels::working_type(op, b.dtype()));
+}
+
 /// A node over operands that broadcast together.
 template <typename Content>
 Expression elementwise_node(DType type, Content content, std::vector<Expression> operands) {
@@ -124,7 +134,7 @@ Expression detail::combine(Operator op, const Expression& operand) {
 }
 
 Expression detail::combine(Operator op, const Expression& left, const Expression& right) {
-    const DType type = kernels::working_type(op, common_type(left, right));
+    const DType type = working_type_for(op, left, right);
     const DType result = kernels::result_type(op, type);
     if (result == dtype<bool> && type != dtype<bool>) {
         if (const std::optional<Expression> exact = compare_integers(op, left, right)) return *exact;

@@ -3,10 +3,7 @@
 set -euo pipefail
 source "$(dirname "$0")/scratch.sh"
 
-git init --quiet --bare --initial-branch=main yoke.git
-snapshot=(git --git-dir="$work/yoke.git" -C "$here/../.." --work-tree=. -c user.name=Yoke -c user.email=yoke@localhost)
-"${snapshot[@]}" add --all
-"${snapshot[@]}" commit --quiet --no-gpg-sign --no-verify --message=Snapshot
+commit_working_tree
 
 cmake -S "$here/fetch" -B build -G Ninja --log-level=NOTICE --no-warn-unused-cli -DREPOSITORY="file://$work/yoke.git" \
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER=clang++-16 -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON \

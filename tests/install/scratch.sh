@@ -11,3 +11,11 @@ fail() {
     echo "$*" >&2
     exit 1
 }
+
+# Makes the repository yoke.git, whose one commit is the checkout as it stands.
+commit_working_tree() {
+    git init --quiet --bare --initial-branch=main yoke.git
+    local git=(git --git-dir="$work/yoke.git" -C "$here/../.." --work-tree=. -c user.name=Yoke -c user.email=yoke@localhost)
+    "${git[@]}" add --all
+    "${git[@]}" commit --quiet --no-gpg-sign --no-verify --message=Snapshot
+}

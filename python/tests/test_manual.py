@@ -1,0 +1,25 @@
+import re
+import runpy
+from pathlib import Path
+
+import yoke
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_manuals_blocks_run():
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)
+    assert blocks
+    exec("".join(blocks), {})
+
+
+def test_the_example_checks_its_own_result():
+    assert runpy.run_path(str(ROOT / "examples" / "first_statement.py"))["standard"].shape == (100, 1000)
+
+
+def test_every_public_name_has_a_docstring():
+    # nanobind puts a function's signatures before its text, each on a line that starts with its name.
+    def text_of(name):
+        return [line for line in (getattr(yoke, name).__doc__ or "").splitlines() if not line.startswith(name + "(")]
+
+    assert [name for name in dir(yoke) if not name.startswith("_") and not text_of(name)] == []
