@@ -6,9 +6,12 @@ For a test suite, `pytest -p yoke.katsdpsigproc` does that.
 
 import itertools
 import math
+import sys
+import types
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
+import katsdpsigproc
 import numpy as np
 from katsdpsigproc import abc, accel
 from numpy.typing import DTypeLike, NDArray
@@ -104,7 +107,7 @@ class Device(abc.AbstractDevice["Context"]):
         self.wrapped = wrapped
 
     def make_context(self) -> "Context":
-        return Context(yoke.Context(self.wrapped))
+        return (_CudaContext if self.is_cuda else Context)(yoke.Context(self.wrapped))
 
     @property
     def name(self) -> str:
@@ -209,12 +212,29 @@ class Context(
         self._blocks.pop().__exit__(*failure)
 
 
+class _CudaArray(yoke.Array):
+    @property
+    def ptr(self) -> int:
+        """The address, which katsdpsigproc's FFT gives to cuFFT."""
+        return yoke.native_handle(self.buffer)
+
+
+class _CudaContext(Context):
+    def allocate(self, shape: tuple[int, ...], dtype: DTypeLike, raw: yoke.Buffer | None = None) -> yoke.Array:
+        return _CudaArray(super().allocate(shape, dtype, raw).buffer, shape, dtype)
+
+
 class CommandQueue(abc.AbstractCommandQueue[yoke.Array, Context, Event, Kernel]):
     """A `yoke.CommandQueue`, which is `wrapped`."""
 
     def __init__(self, context: Context, wrapped: yoke.CommandQueue) -> None:
         self.context = context
         self.wrapped = wrapped
+
+    @property
+    def _pycuda_stream(self) -> types.SimpleNamespace:
+        """Where katsdpsigproc's FFT looks for the stream."""
+        return types.SimpleNamespace(handle=yoke.native_handle(self.wrapped))
 
     def _copy(self, src: yoke.Array | NDArray[Any], dest: yoke.Array | NDArray[Any], blocking: bool) -> None:
         self.wrapped.copy(src, dest)
@@ -321,6 +341,10 @@ def _chosen_device(device_filter: Callable[[Device], bool] | None = None) -> lis
 def install() -> None:
     """Make katsdpsigproc find Yoke's devices in place of its own. YOKE_BACKEND and YOKE_DEVICE then choose one."""
     vars(accel).update(all_devices=Device.get_devices, candidate_devices=_chosen_device)
+    # Its FFT imports this module only to check the classes of a context and a queue.
+    cuda = types.ModuleType("katsdpsigproc.cuda")
+    vars(cuda).update(Context=_CudaContext, CommandQueue=CommandQueue)
+    sys.modules[cuda.__name__] = vars(katsdpsigproc)["cuda"] = cuda
 
 
 def pytest_configure() -> None:
