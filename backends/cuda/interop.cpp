@@ -5,6 +5,9 @@
 #include "cuda/event.hpp"
 #include "cuda/queue.hpp"
 
+#include <map>
+#include <mutex>
+
 namespace yoke::cuda {
 namespace {
 
@@ -36,6 +39,41 @@ std::size_t mapped_bytes(CUdeviceptr address, std::size_t wanted) {
     return end - address;
 }
 
+/// Where the pinned range that holds all the bytes starts. 0 if there is none.
+CUdeviceptr pinned_range_of(std::span<std::byte> bytes) {
+    const auto first = reinterpret_cast<CUdeviceptr>(bytes.data());
+    unsigned type = 0;
+    const bool is_pinned = cu.PointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, first) == CUDA_SUCCESS &&
+                           type == CU_MEMORYTYPE_HOST;
+    return is_pinned && reservation_of(first) == reservation_of(first + bytes.size() - 1) ? reservation_of(first) : 0;
+}
+
+/// Returns what undoes it. The driver pins no byte twice, so buffers share a registration until the last has died.
+std::function<void()> pin(std::span<std::byte> bytes) {
+    static auto& mutex = *new std::mutex;
+    static auto& users = *new std::map<CUdeviceptr, std::size_t>;
+    const std::scoped_lock lock{mutex};
+    CUdeviceptr start = pinned_range_of(bytes);
+    const bool others_pinned_it = start != 0 && !users.contains(start);
+    if (others_pinned_it) return [] {};
+    if (start == 0) {
+        const CUresult result = cu.MemHostRegister(bytes.data(), bytes.size(), 0);
+        if (result == CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED || result == CUDA_ERROR_INVALID_VALUE) {
+            fail("cannot register the {} bytes at {}: some of them are pinned already, or they are not writable",
+                 bytes.size(), static_cast<void*>(bytes.data()));
+        }
+        check(result, "registering host memory");
+        start = reinterpret_cast<CUdeviceptr>(bytes.data());
+    }
+    ++users[start];
+    return [start] {
+        const std::scoped_lock unpinning{mutex};
+        if (--users[start] != 0) return;
+        users.erase(start);
+        cu.MemHostUnregister(reinterpret_cast<void*>(start));  // NOLINT(performance-no-int-to-ptr)
+    };
+}
+
 }  // namespace
 
 std::unique_ptr<backend::CommandQueue> Interop::adopt_queue(void* native, bool profiling) {
@@ -64,13 +102,7 @@ std::unique_ptr<backend::Buffer> Interop::adopt_buffer(void* native, std::size_t
 
 std::unique_ptr<backend::Buffer> Interop::register_host_memory(std::span<std::byte> bytes) {
     const Current current{context_};
-    const CUresult result = cu.MemHostRegister(bytes.data(), bytes.size(), 0);
-    if (result == CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED || result == CUDA_ERROR_INVALID_VALUE) {
-        fail("cannot register the {} bytes at {}: they are pinned already, or not writable", bytes.size(),
-             static_cast<void*>(bytes.data()));
-    }
-    check(result, "registering host memory");
-    return std::make_unique<Buffer>(context_, 0, bytes.data(), [bytes] { cu.MemHostUnregister(bytes.data()); });
+    return std::make_unique<Buffer>(context_, 0, bytes.data(), pin(bytes));
 }
 
 }  // namespace yoke::cuda

@@ -64,7 +64,7 @@ Array reversed_axes(const Array& array) {
 Array copy_of(const CommandQueue& queue, nb::handle values, const std::optional<Shape>& padded_shape, Memory memory) {
     const nb::object held = nb::isinstance<Array>(values) ? nb::borrow(values) : numpy().attr("asarray")(values);
     const Array src = read<AnyArray>(held)->array;
-    Array array{queue.context(), src.dtype(), src.shape(), {padded_shape.value_or(Shape{}), memory}};
+    Array array = allocate(queue.context(), src.dtype(), src.shape(), {padded_shape.value_or(Shape{}), memory});
     call_waiting(queue, [&] { array.set(queue, src); });
     return array;
 }
@@ -111,7 +111,7 @@ void bind_making(nb::class_<Array>& arrays) {
             "full",
             [](const CommandQueue& queue, const Shape& shape, nb::handle value, DType dtype,
                const std::optional<Shape>& padded_shape, Memory memory) {
-                Array array{queue.context(), dtype, shape, {padded_shape.value_or(Shape{}), memory}};
+                Array array = allocate(queue.context(), dtype, shape, {padded_shape.value_or(Shape{}), memory});
                 fill_with(queue, array, value);
                 call_waiting(queue, [&] { queue.finish(); });
                 return array;

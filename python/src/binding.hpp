@@ -1,12 +1,11 @@
 // What every part of the binding includes, and the parts themselves.
 #pragma once
 
+#include "callbacks.hpp"
 #include "conversions.hpp"
-#include "interpreter.hpp"
 
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/function.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -42,6 +41,12 @@ void bind_builtin_operations(nb::module_& module);
 void bind_search(nb::module_& module);
 void bind_tuning(nb::module_& module);
 void bind_stored_tuning(nb::module_& module);
+
+/// As the constructor, for a caller that holds the GIL.
+inline Array allocate(const Context& context, DType dtype, const Shape& shape, const ArrayOptions& options = {}) {
+    const WithoutGil released;
+    return {context, dtype, shape, options};
+}
 
 /// As `fill`, with a number or a NumPy record.
 void fill_with(const CommandQueue& queue, const Array& dest, nb::handle value);

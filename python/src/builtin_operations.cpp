@@ -30,8 +30,7 @@ std::vector<Elementwise::Operand> operands_from(const Operands& given) {
 /// Python gets the operation's own object, and no copy.
 template <typename Result>
 std::function<Result(const Operation&)> given_operation(std::function<Result(const Operation*)> callback) {
-    if (!callback) return {};
-    return [call = for_library(std::move(callback))](const Operation& operation) { return call(&operation); };
+    return [call = std::move(callback)](const Operation& operation) { return call(&operation); };
 }
 
 void bind_statement_operations(nb::module_& module) {

@@ -156,8 +156,12 @@ void fill_with(const CommandQueue& queue, const Array& dest, nb::handle value) {
     if (!number && !is_numpy_scalar(value)) throw nb::type_error("the value must be a number or a NumPy record");
     // Only a copy reaches pinned memory, or takes a struct whose type is not known when Yoke is compiled.
     if (!number || dest.memory() == Memory::pinned || dest.memory() == Memory::host) {
-        const Array element{queue.context(), dest.dtype(), {}};
-        number ? fill_with(queue, element, value) : element.set(queue, host_copy_of(value));
+        const Array element = allocate(queue.context(), dest.dtype(), {});
+        if (number) {
+            fill_with(queue, element, value);
+        } else {
+            call_waiting(queue, [&, record = host_copy_of(value)] { element.set(queue, record); });
+        }
         const WithoutGil released;
         return queue.copy(element.broadcast_to(dest.shape()), dest);
     }

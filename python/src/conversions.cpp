@@ -23,7 +23,7 @@ std::optional<std::int64_t> read_integer(nb::handle object) {
 Number read_python_integer(nb::handle object) {
     if (std::int64_t value = 0; nb::try_cast(object, value)) return {value};
     if (std::uint64_t value = 0; nb::try_cast(object, value)) return {value};
-    throw InvalidArgument{text_of(object) + " does not fit in 64 bits"};
+    throw InvalidArgument{text_of(object) + " does not fit in 64 bits: if it stands for a real, write it as a float"};
 }
 
 }  // namespace
@@ -196,9 +196,9 @@ std::optional<Expression> read<Expression>(nb::handle object) {
         const Expression weak = std::visit([](auto value) { return Expression{value}; }, number->value);
         return number->dtype ? cast(weak, *number->dtype) : weak;
     }
-    if (is_numpy_array(object))
+    if (is_numpy_array(object) || nb::isinstance<nb::list>(object) || nb::isinstance<nb::tuple>(object))
         throw nb::type_error(
-            "a NumPy array is on the host: put it on the device with yoke.Array.copy_of(queue, array)");
+            "a list or a NumPy array is on the host: put it on the device with yoke.Array.copy_of(queue, array)");
     return std::nullopt;
 }
 

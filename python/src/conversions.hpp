@@ -67,6 +67,9 @@ nb::handle numpy();
 bool is_numpy_array(nb::handle object);
 bool is_numpy_scalar(nb::handle object);
 
+/// Others must not write such an array.
+bool repeats_elements(const Array& array);
+
 /// `__array_interface__` or the like, for an array whose buffer starts at this address.
 nb::dict describe_memory(const Array& array, const void* buffer_start);
 

@@ -135,7 +135,7 @@ void bind_devices(nb::module_& module) {
     module.def(
         "default_device",
         [](const std::optional<std::function<bool(DeviceInfo)>>& filter) {
-            return filter ? default_device(for_library(*filter)) : default_device();
+            return filter ? default_device(*filter) : default_device();
         },
         "filter"_a = nb::none(), without_gil,
         "The best device that YOKE_BACKEND, YOKE_DEVICE and the filter allow. Raises NoDevice; never falls back.");

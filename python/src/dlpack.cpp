@@ -67,6 +67,8 @@ nb::object lend(const Array& array, void* buffer_start, std::shared_ptr<CommandQ
         loan->shape.data(),
         loan->strides.data(),
         0};
+    if constexpr (std::same_as<Envelope, Versioned>)
+        loan->envelope.flags = repeats_elements(array) ? Versioned::read_only : 0;
     loan->envelope.lender = loan;
     loan->envelope.release = [](Envelope* envelope) { delete static_cast<Loan<Envelope>*>(envelope->lender); };
     return nb::steal(PyCapsule_New(&loan->envelope, Envelope::name, [](PyObject* capsule) {
@@ -97,7 +99,7 @@ nb::object to_dlpack(const Array& array, std::optional<std::intptr_t> stream, Pa
         queue.wait_for_work_on(array.buffer());
         wait_for(queue.marker());
     }
-    void* const start = consumers_queue ? native_handle(array.buffer()) : array.buffer().host().data();
+    void* const start = consumers_queue ? device_address(array) : array.buffer().host().data();
     return max_version && max_version->first >= 1 ? lend<Versioned>(array, start, consumers_queue)
                                                   : lend<Unversioned>(array, start, consumers_queue);
 }
@@ -116,8 +118,7 @@ Array borrow(const Context& context, nb::handle capsule) {
     if (envelope == nullptr) throw nb::python_error{};
     if constexpr (std::same_as<Envelope, Versioned>) {
         if (envelope->major != 1) throw InvalidArgument{"the array comes in a later version of DLPack than 1"};
-        if ((envelope->flags & Versioned::read_only) != 0)
-            throw InvalidArgument{"a read-only array cannot be shared: use Array.copy_of"};
+        if ((envelope->flags & Versioned::read_only) != 0) throw InvalidArgument{read_only_is_not_shared};
     }
     PyCapsule_SetName(capsule.ptr(), Envelope::name_once_taken);
     const std::shared_ptr<void> owner{envelope, [](Envelope* taken) {

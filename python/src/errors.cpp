@@ -37,7 +37,6 @@ nb::tuple error_and(Builtins... builtins) {
 }  // namespace
 
 void throw_to_library(nb::python_error& error) {
-    const nb::gil_scoped_acquire gil;
     if (!error.matches(PyExc_Exception)) throw Interruption{std::move(error)};
     if (error.matches(type_of<DeviceLost>)) throw DeviceLost{nb::str(error.value()).c_str()};
     if (error.matches(type_of<OutOfMemory>)) throw OutOfMemory{nb::str(error.value()).c_str()};

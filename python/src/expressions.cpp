@@ -207,10 +207,11 @@ void bind_statements(nb::module_& module) {
             "Enqueues the computing of a formula into `out`, converting as astype does, and returns `out`.")
         .def(
             "eval",
-            [](const CommandQueue& queue, const Expression& value, std::optional<DType> type) {
+            [](const CommandQueue& queue, const Expression& value, const nb::none& /*out*/, std::optional<DType> type) {
                 return eval(queue, value, type.value_or(value.dtype()));
             },
-            "value"_a, nb::kw_only(), "dtype"_a = nb::none(), without_gil, "The same into a new array.")
+            "value"_a, nb::kw_only(), "out"_a = nb::none(), "dtype"_a = nb::none(), without_gil,
+            "The same into a new array.")
         .def(
             "explain",
             [](const CommandQueue& queue, const Expression& value, const std::optional<Array>& out) {

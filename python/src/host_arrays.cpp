@@ -10,6 +10,8 @@ Strides element_strides(nb::handle byte_strides, const Shape& shape, DType dtype
         return Strides{strides};
     }
     const auto in_bytes = nb::cast<Strides>(byte_strides);
+    if (in_bytes.rank() != shape.rank())
+        throw InvalidArgument{"the strides " + in_bytes.to_string() + " do not match the shape " + shape.to_string()};
     const auto size = static_cast<std::int64_t>(dtype.size);
     for (std::size_t axis = 0; axis != shape.rank(); ++axis) {
         if (shape[axis] > 1 && in_bytes[axis] % size != 0)
@@ -34,19 +36,22 @@ std::optional<AnyArray> read<AnyArray>(nb::handle object) {
                                  : Array::borrow(first, type, shape, strides)};
 }
 
+bool repeats_elements(const Array& array) {
+    return array.size() > 1 && !std::ranges::equal(array.shape(), array.strides(),
+                                                   [](auto extent, auto stride) { return extent == 1 || stride != 0; });
+}
+
 nb::dict describe_memory(const Array& array, const void* buffer_start) {
     const auto size = static_cast<std::int64_t>(array.dtype().size);
     Strides in_bytes;
     for (const std::int64_t stride : array.strides()) in_bytes.push_back(stride * size);
-    const bool repeats =
-        array.size() > 1 && !std::ranges::equal(array.shape(), array.strides(),
-                                                [](auto extent, auto stride) { return extent == 1 || stride != 0; });
     nb::dict interface;
     interface["version"] = 3;
     interface["shape"] = array.shape();
     interface["typestr"] = to_python(array.dtype()).attr("str");
     interface["strides"] = array.contiguous() ? nb::none() : to_python(in_bytes);
-    interface["data"] = nb::make_tuple(reinterpret_cast<std::intptr_t>(buffer_start) + array.offset() * size, repeats);
+    interface["data"] =
+        nb::make_tuple(reinterpret_cast<std::intptr_t>(buffer_start) + array.offset() * size, repeats_elements(array));
     return interface;
 }
 

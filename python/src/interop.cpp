@@ -23,7 +23,7 @@ nb::dict cuda_array_interface(nb::handle self) {
     if (!cuda_device_of(array)) throw nb::attribute_error("this array is not in the memory of a CUDA device");
     // Some consumers ignore the stream that they are told, and use the default one.
     nb::keep_alive_obj(self, nb::cast(hand_over(array, default_stream)));
-    nb::dict interface = describe_memory(array, native_handle(array.buffer()));
+    nb::dict interface = describe_memory(array, device_address(array));
     if (array.size() == 0) interface["data"] = nb::make_tuple(0, false);
     interface["stream"] = default_stream;
     return interface;
@@ -37,11 +37,11 @@ Array from_cuda_array_interface(const CommandQueue& queue, nb::handle source) {
     if (!optional("mask").is_none()) throw InvalidArgument{"an array with a mask cannot be shared"};
     const DType type = *read<DType>(interface["typestr"]);
     const auto shape = nb::cast<Shape>(interface["shape"]);
-    Array array =
-        over_foreign_memory(nb::cast<std::intptr_t>(interface["data"][0]), type, shape,
-                            element_strides(optional("strides"), shape, type), [&](std::span<std::byte> bytes) {
-                                return adopt_buffer(context, bytes.data(), bytes.size(), as_owner(source));
-                            });
+    if (nb::bool_{interface["data"][1]}) throw InvalidArgument{read_only_is_not_shared};
+    const std::shared_ptr<void> owner = as_owner(source);
+    Array array = over_foreign_memory(
+        nb::cast<std::intptr_t>(interface["data"][0]), type, shape, element_strides(optional("strides"), shape, type),
+        [&](std::span<std::byte> bytes) { return adopt_buffer(context, bytes.data(), bytes.size(), owner); });
     // Producers of version 2 name no stream, and most work on the default one.
     const auto stream = optional("stream").is_none() ? default_stream : nb::cast<std::intptr_t>(optional("stream"));
     queue.wait_for(adopt_queue(context, as_pointer(stream == default_stream ? 0 : stream)).marker());
@@ -57,6 +57,11 @@ std::intptr_t handle_of(const Handle& object) {
 
 void* as_pointer(std::intptr_t address) noexcept {
     return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr): Python has it as a number.
+}
+
+void* device_address(const Array& array) {
+    const WithoutGil released;
+    return native_handle(array.buffer());
 }
 
 std::optional<int> cuda_device_of(const Array& array) {
@@ -78,6 +83,7 @@ Array over_foreign_memory(std::intptr_t first, DType dtype, const Shape& shape, 
                           const std::function<Buffer(std::span<std::byte>)>& place) {
     // Borrowing only works out the span, and touches no element.
     const Array outline = Array::borrow(as_pointer(first), dtype, shape, strides);
+    const WithoutGil released;
     return {place(outline.buffer().host()), dtype, shape, {.offset = outline.offset(), .strides = strides}};
 }
 
@@ -116,7 +122,9 @@ void bind_interop(nb::module_& module) {
                 if (!is_numpy_array(values) || !nb::cast<bool>(values.attr("flags").attr("writeable")))
                     throw nb::type_error("only a NumPy array that can be written can be registered");
                 const Array host = read<AnyArray>(values)->array;
-                const Buffer pinned = register_host_memory(context, host.buffer().host(), as_owner(values));
+                const std::shared_ptr<void> owner = as_owner(values);
+                const WithoutGil released;
+                const Buffer pinned = register_host_memory(context, host.buffer().host(), owner);
                 return Array{pinned, host.dtype(), host.shape(), {.offset = host.offset(), .strides = host.strides()}};
             },
             "context"_a, "array"_a,

@@ -5,6 +5,11 @@
 
 namespace yoke::python {
 
+inline constexpr const char* read_only_is_not_shared = "a read-only array cannot be shared: use Array.copy_of";
+
+/// Where the array's buffer starts.
+void* device_address(const Array& array);
+
 /// Both protocols give this number to CUDA's legacy default stream.
 inline constexpr std::intptr_t default_stream = 1;
 

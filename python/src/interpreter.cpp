@@ -1,72 +1,90 @@
 #include "binding.hpp"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <condition_variable>
+#include <csignal>
 #include <mutex>
+#include <thread>
 
 namespace yoke::python {
 namespace {
 
 constexpr double seconds_between_signals = 0.05;
 
-// Only the main thread's Python code is sure to take them, and it may be blocked for long.
+// A handler of `logging`'s may block for long.
 constexpr std::size_t most_waiting_messages = 10'000;
 
-/// What the library's threads leave for the interpreter. The log's handler cannot take the GIL, as it may hold a lock.
+/// What the library's threads have for the interpreter. The log's handler cannot take the GIL, as it may hold a lock.
 struct Mailbox {
     std::mutex mutex;
     std::vector<std::pair<LogLevel, std::string>> messages;
+    bool is_delivering = false;
     std::size_t callbacks_due = 0;
-    std::condition_variable callback_ended;
+    std::condition_variable call_ended;
     bool is_closed = false;
-    pid_t process = getpid();  // In a forked child the mutex may be locked for good.
 };
 
-Mailbox& mailbox() {
-    static auto* const instance = new Mailbox;
-    return *instance;
+// It is never destroyed, as threads may outlive the module.
+Mailbox* mailbox = nullptr;
+
+void open_mailbox() {
+    mailbox = new Mailbox;
 }
 
-void deliver_messages() {
-    if (mailbox().process != getpid()) return;
-    std::unique_lock lock{mailbox().mutex};
-    const auto messages = std::exchange(mailbox().messages, {});
-    lock.unlock();
-    for (const auto& [level, text] : messages) {
-        const nb::object logger = nb::module_::import_("logging").attr("getLogger")("yoke");
-        // Python's levels are ten apart, in the same order.
-        logger.attr("log")(10 * static_cast<int>(level), "%s", decoded(text));
-    }
-}
-
-int deliver_when_pending(void* /*nothing*/) {
+/// Nobody could catch what `call` raises, so that is printed.
+void call_unwatched(const char* what, const std::function<void()>& call) {
+    const WithGil held;
     try {
-        deliver_messages();
-        return 0;
-    } catch (nb::python_error& error) {
-        error.restore();
-        return -1;
+        parking_at_exit(call);
+    } catch (nb::python_error& raised) {
+        raised.discard_as_unraisable(what);
     }
+}
+
+/// On a thread of its own, since any other may hold a lock that a handler needs.
+void deliver_messages() {
+    std::unique_lock lock{mailbox->mutex};
+    while (!mailbox->messages.empty()) {
+        const auto messages = std::exchange(mailbox->messages, {});
+        lock.unlock();
+        call_unwatched("the logger 'yoke'", [&] {
+            const nb::object logger = nb::module_::import_("logging").attr("getLogger")("yoke");
+            // Python's levels are ten apart, in the same order.
+            for (const auto& [level, text] : messages)
+                logger.attr("log")(10 * static_cast<int>(level), "%s", decoded(text));
+        });
+        lock.lock();
+    }
+    mailbox->is_delivering = false;
+    mailbox->call_ended.notify_all();
 }
 
 void post_message(LogLevel level, std::string_view text) {
-    if (mailbox().process != getpid()) return;
-    const std::scoped_lock lock{mailbox().mutex};
-    if (mailbox().is_closed || mailbox().messages.size() == most_waiting_messages) return;
-    if (mailbox().messages.empty()) Py_AddPendingCall(deliver_when_pending, nullptr);
-    mailbox().messages.emplace_back(level, text);
+    const std::scoped_lock lock{mailbox->mutex};
+    if (mailbox->is_closed || mailbox->messages.size() == most_waiting_messages) return;
+    mailbox->messages.emplace_back(level, text);
+    if (!mailbox->is_delivering) std::thread{deliver_messages}.detach();
+    mailbox->is_delivering = true;
 }
 
-/// After this no thread of the library's takes the GIL, which would end that thread in the middle of its work.
+/// After this no thread of the library's calls Python, which would end that thread in the middle of its work.
 void close_mailbox() {
-    if (mailbox().process != getpid()) return;
-    for (bool closed = false; !closed; attend_to_interpreter()) {
+    const auto is_empty = [] {
         const WithoutGil released;
-        std::unique_lock lock{mailbox().mutex};
-        closed = mailbox().callback_ended.wait_for(lock, std::chrono::duration<double>{seconds_between_signals},
-                                                   [] { return mailbox().callbacks_due == 0; });
-        mailbox().is_closed = closed;
+        std::unique_lock lock{mailbox->mutex};
+        mailbox->is_closed = true;
+        return mailbox->call_ended.wait_for(lock, std::chrono::duration<double>{seconds_between_signals},
+                                            [] { return mailbox->callbacks_due == 0 && !mailbox->is_delivering; });
+    };
+    try {
+        while (!is_empty()) answer_signals();
+    } catch (nb::python_error& interruption) {
+        // The interpreter cannot end in good order under a callback.
+        interruption.discard_as_unraisable("the wait for Yoke's callbacks");
+        nb::module_::import_("sys").attr("stdout").attr("flush")();
+        std::_Exit(128 + SIGINT);
     }
     set_log_handler(nullptr);
 }
@@ -83,17 +101,11 @@ nb::object as_python_error(const std::exception_ptr& error) {
 
 }  // namespace
 
-WithoutGil::~WithoutGil() {
-    try {
-        PyEval_RestoreThread(state_);
-    } catch (...) {
-        // Before 3.14 Python ends the thread by unwinding it, which through a destructor would abort the process.
-        for (;;) pause();
-    }
+void park_thread() {
+    for (;;) pause();
 }
 
-void attend_to_interpreter() {
-    deliver_messages();
+void answer_signals() {
     if (PyErr_CheckSignals() != 0) throw nb::python_error{};
 }
 
@@ -102,7 +114,7 @@ void wait_for(const Event& event, Wait how) {
         const WithoutGil released;
         return event.wait_at_most(seconds_between_signals, how);
     };
-    while (!has_ended()) attend_to_interpreter();
+    while (!has_ended()) answer_signals();
 }
 
 void call_waiting(const CommandQueue& queue, const std::function<void()>& call, Wait how) {
@@ -118,37 +130,28 @@ void call_waiting(const CommandQueue& queue, const std::function<void()>& call, 
     call();
 }
 
-std::shared_ptr<void> as_owner(nb::handle object) {
+std::shared_ptr<PyObject> as_owner(nb::handle object) {
     return {object.inc_ref().ptr(), [](PyObject* kept) {
                 if (Py_IsInitialized() == 0) return;
-                const nb::gil_scoped_acquire gil;
-                Py_DECREF(kept);
+                const WithGil held;
+                parking_at_exit([&] { Py_DECREF(kept); });
             }};
 }
 
 void call_on_completion(const Event& event, const nb::callable& callback) {
-    const auto count_ended = [] {
-        const std::scoped_lock lock{mailbox().mutex};
-        --mailbox().callbacks_due;
-        mailbox().callback_ended.notify_all();
-    };
-    // This throws in a forked child, before the mutex is touched.
+    // This throws in a forked child, where the callback would be due for good.
     static_cast<void>(event.done());
     {
-        const std::scoped_lock lock{mailbox().mutex};
-        if (mailbox().is_closed) throw InvalidArgument{"the interpreter is ending, so the callback would never run"};
-        ++mailbox().callbacks_due;
+        const std::scoped_lock lock{mailbox->mutex};
+        // A callback that asks for another would hold up the exit for good.
+        if (mailbox->is_closed) return;
+        ++mailbox->callbacks_due;
     }
-    event.on_complete([count_ended, function = nb::handle{callback}.inc_ref()](const std::exception_ptr& error) {
-        {
-            const nb::gil_scoped_acquire gil;
-            try {
-                nb::steal(function)(as_python_error(error));
-            } catch (nb::python_error& raised) {
-                raised.discard_as_unraisable("a callback of yoke.Event.on_complete");
-            }
-        }
-        count_ended();
+    event.on_complete([function = nb::handle{callback}.inc_ref()](const std::exception_ptr& error) {
+        call_unwatched("a callback of yoke.Event.on_complete", [&] { nb::steal(function)(as_python_error(error)); });
+        const std::scoped_lock lock{mailbox->mutex};
+        --mailbox->callbacks_due;
+        mailbox->call_ended.notify_all();
     });
 }
 
@@ -156,7 +159,9 @@ void start_services() {
     // Handlers run in reverse, so `logging` must register its own first.
     nb::module_::import_("logging");
     nb::module_::import_("atexit").attr("register")(nb::cpp_function(&close_mailbox));
-    mailbox();
+    open_mailbox();
+    // A forked child has none of the threads that the old one waits for.
+    pthread_atfork(nullptr, nullptr, open_mailbox);
     set_log_handler(post_message);
 }
 

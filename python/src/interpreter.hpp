@@ -3,17 +3,33 @@
 
 #include <yoke/yoke.hpp>
 
+#include <cxxabi.h>
 #include <nanobind/nanobind.h>
 
 namespace yoke::python {
 
 namespace nb = nanobind;
 
-/// Lets other threads run Python. A daemon thread that comes back after the interpreter has ended stays here for good.
+[[noreturn]] void park_thread();
+
+/// Makes a call that may take the GIL. Once the interpreter has ended, Python before 3.14 ends a daemon thread there by
+/// unwinding it, which through a destructor would abort the process. So the thread stays here for good.
+template <typename Call>
+auto parking_at_exit(const Call& call) {
+    try {
+        return call();
+    } catch (const abi::__forced_unwind&) {
+        park_thread();
+    }
+}
+
+/// Lets other threads run Python.
 class WithoutGil {
 public:
     WithoutGil() noexcept : state_{PyEval_SaveThread()} {}
-    ~WithoutGil();
+    ~WithoutGil() {
+        parking_at_exit([this] { PyEval_RestoreThread(state_); });
+    }
     WithoutGil(const WithoutGil&) = delete;
     WithoutGil& operator=(const WithoutGil&) = delete;
 
@@ -21,8 +37,20 @@ private:
     PyThreadState* state_;
 };
 
-/// Hands Yoke's messages to `logging`, and throws if a signal's handler does, as on Ctrl-C.
-void attend_to_interpreter();
+/// Lets this thread run Python, whoever started it.
+class WithGil {
+public:
+    WithGil() : state_{parking_at_exit([] { return PyGILState_Ensure(); })} {}
+    ~WithGil() { PyGILState_Release(state_); }
+    WithGil(const WithGil&) = delete;
+    WithGil& operator=(const WithGil&) = delete;
+
+private:
+    PyGILState_STATE state_;
+};
+
+/// Throws if a signal's handler does, as on Ctrl-C.
+void answer_signals();
 
 /// Waits without the GIL, and answers Ctrl-C.
 void wait_for(const Event& event, Wait how = Wait::spin);
@@ -31,30 +59,12 @@ void wait_for(const Event& event, Wait how = Wait::spin);
 void call_waiting(const CommandQueue& queue, const std::function<void()>& call, Wait how = Wait::spin);
 
 /// Keeps an object alive for the library, which may let go of it on any thread.
-std::shared_ptr<void> as_owner(nb::handle object);
+std::shared_ptr<PyObject> as_owner(nb::handle object);
 
-/// As `Event::on_complete`. The interpreter's exit waits for the callbacks that are still due.
+/// As `Event::on_complete`. The interpreter's exit waits for the callbacks that are due when it begins.
 void call_on_completion(const Event& event, const nb::callable& callback);
 
 /// Call it once, when the module is imported.
 void start_services();
-
-/// Throws what the library should see of a callback's exception: DeviceLost and OutOfMemory as its own, and
-/// KeyboardInterrupt and its kin as something that the tuner does not take for a candidate's failure.
-[[noreturn]] void throw_to_library(nb::python_error& error);
-
-template <typename Result, typename... Arguments>
-std::function<Result(Arguments...)> for_library(std::function<Result(Arguments...)> callback) {
-    if (!callback) return {};
-    return [callback = std::move(callback)](Arguments... arguments) -> Result {
-        try {
-            return callback(arguments...);
-        } catch (nb::python_error& error) {
-            throw_to_library(error);
-        } catch (const nb::cast_error&) {
-            throw InvalidArgument{"a Python function returned a value of another type than Yoke asks of it"};
-        }
-    };
-}
 
 }  // namespace yoke::python

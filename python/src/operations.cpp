@@ -18,11 +18,7 @@ public:
 
 private:
     void enqueue() override {
-        const auto call = for_library(std::function{[this] {
-            const nb::gil_scoped_acquire gil;
-            nb_trampoline.base().attr("enqueue")();
-        }});
-        call();
+        call_python([this] { nb_trampoline.base().attr("enqueue")(); });
     }
 };
 

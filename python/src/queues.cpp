@@ -71,7 +71,7 @@ void bind_events(nb::module_& module) {
             "wait_at_most",
             [](const Event& event, double seconds, Wait how) {
                 for (const auto end = std::chrono::steady_clock::now() + std::chrono::duration<double>{seconds};;
-                     attend_to_interpreter()) {
+                     answer_signals()) {
                     const double left = std::chrono::duration<double>{end - std::chrono::steady_clock::now()}.count();
                     const WithoutGil released;
                     if (event.wait_at_most(std::min(left, 0.05), how)) return true;

@@ -38,10 +38,9 @@ void bind_spaces(nb::module_& module) {
         .def(
             "require",
             [](SearchSpace& space, std::vector<std::string> names, const std::function<nb::object(Config)>& holds) {
-                space.require(std::move(names), for_library(std::function{[holds](const Config& config) {
-                                  const nb::gil_scoped_acquire gil;
-                                  return static_cast<bool>(nb::bool_{holds(config)});
-                              }}));
+                space.require(std::move(names), [holds](const Config& config) {
+                    return call_python([&] { return static_cast<bool>(nb::bool_{holds(config)}); });
+                });
             },
             "names"_a, "holds"_a, "Adds a condition, which is given a dict of just the named parameters.")
         .def_prop_ro("parameters", &parameters_of)
@@ -79,9 +78,8 @@ void bind_search(nb::module_& module) {
         .def_ro("strategy", &SearchOptions::strategy);
     module.def(
         "search",
-        [](const SearchSpace& space, std::function<std::optional<double>(Config)> score, const nb::kwargs& keywords) {
-            return search(space, for_library(std::move(score)), options_from<SearchOptions>(keywords));
-        },
+        [](const SearchSpace& space, const std::function<std::optional<double>(Config)>& score,
+           const nb::kwargs& keywords) { return search(space, score, options_from<SearchOptions>(keywords)); },
         "space"_a, "score"_a, "options"_a,
         "Looks for the configuration with the lowest score, where None or NaN is a failure. The keywords are "
         "SearchOptions'.");

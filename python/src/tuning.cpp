@@ -16,24 +16,15 @@ struct Progress {
     double fraction;
 };
 
-std::function<TuningProblem::Work(const Config&)> preparing_with(Prepare prepare) {
-    if (!prepare) return {};
-    return [prepare = for_library(std::move(prepare))](const Config& config) -> TuningProblem::Work {
-        const Work work = for_library(prepare(config));
-        return work ? TuningProblem::Work{work} : nullptr;
-    };
-}
-
 /// The tuner's reports of its progress are also the moments at which it answers Ctrl-C.
 template <auto Tune>
 auto run_tuner(const Context& context, const TuningProblem& given, bool flush_cache, int threads, bool afresh,
                bool measure_energy, const std::optional<std::function<void(Progress)>>& on_progress,
                const nb::kwargs& keywords) {
-    const auto report = for_library(std::function{[&](const TuningProgress& progress) {
-        const nb::gil_scoped_acquire gil;
-        attend_to_interpreter();
+    const auto report = [&](const TuningProgress& progress) {
+        call_python(answer_signals);
         if (on_progress) (*on_progress)({progress.stage, progress.config, progress.trials, progress.fraction});
-    }});
+    };
     const TuningOptions options{.search = options_from<SearchOptions>(keywords),
                                 .flush_cache = flush_cache,
                                 .threads = threads,
@@ -58,11 +49,10 @@ void add_output(TuningProblem& problem, const Array& array, nb::handle expected,
     TuningOutput output{.array = array, .tolerance = tolerance};
     if (!expected.is_none()) output.expected = host_copy_of(expected);
     if (accept) {
-        output.accept = for_library(std::function{[accepts = *accept](const Array& on_host) {
-            const nb::gil_scoped_acquire gil;
+        output.accept = [accepts = *accept](const Array& on_host) {
             // The tuner uses the memory again.
-            return static_cast<bool>(nb::bool_{accepts(as_numpy(on_host).attr("copy")())});
-        }});
+            return call_python([&] { return static_cast<bool>(nb::bool_{accepts(as_numpy(on_host).attr("copy")())}); });
+        };
     }
     problem.outputs.push_back(std::move(output));
 }
@@ -89,18 +79,9 @@ void bind_problems(nb::module_& module) {
                const std::string& source, const Config& key, const std::optional<Config>& default_config,
                const std::vector<Array>& in_place, const std::vector<Array>& read_only, bool allow_batches,
                Objective objective) {
-                new (self) TuningProblem{name,
-                                         version,
-                                         source,
-                                         key,
-                                         space,
-                                         default_config,
-                                         preparing_with(std::move(prepare)),
-                                         {},
-                                         in_place,
-                                         read_only,
-                                         allow_batches,
-                                         objective};
+                new (self) TuningProblem{
+                    name, version,  source,    key,           space,    default_config, std::move(prepare),
+                    {},   in_place, read_only, allow_batches, objective};
             },
             "name"_a, "space"_a, "prepare"_a, nb::kw_only(), "version"_a = 1, "source"_a = "", "key"_a = nb::dict{},
             "default_config"_a = nb::none(), "in_place"_a = nb::tuple{}, "read_only"_a = nb::tuple{},
@@ -115,8 +96,8 @@ void bind_problems(nb::module_& module) {
              "configuration leaves it.")
         .def(
             "expect_outputs_of",
-            [](TuningProblem& problem, const Context& context, Work reference) {
-                problem.expect_outputs_of(context, for_library(std::move(reference)));
+            [](TuningProblem& problem, const Context& context, const Work& reference) {
+                problem.expect_outputs_of(context, reference);
             },
             "context"_a, "reference"_a, without_gil,
             "Runs reference(queue) once, and expects of each output what it then holds.")
@@ -205,12 +186,11 @@ void bind_tuned_kernels(nb::module_& module) {
             "Each parameter of the space is a macro in the source. Other keywords are SearchOptions'.")
         .def(
             "launch",
-            [](const TunedKernel& kernel, const CommandQueue& queue, std::function<Grid(Config)> grid,
+            [](const TunedKernel& kernel, const CommandQueue& queue, const std::function<Grid(Config)>& grid,
                const nb::args& objects) {
                 const LaunchArguments arguments{objects};
-                const TunedKernel::GridFunction grid_of = for_library(std::move(grid));
                 const WithoutGil released;
-                kernel.launch(queue, grid_of, arguments.list());
+                kernel.launch(queue, grid, arguments.list());
             },
             "queue"_a, "grid"_a, "arguments"_a,
             "Enqueues one run of the winner, on grid(config). If there is none yet, it first tunes on these arguments.")

@@ -161,6 +161,18 @@ def test_a_numpy_array_is_shared_and_kept_for_as_long_as_yoke_needs_it(queue, sh
     assert is_alive() is None
 
 
+def test_memory_that_is_pinned_already_is_shared(context, queue, rng):
+    host = rng.random(5001)
+    pinned = yoke.Array.copy_of(queue, host, memory=yoke.Memory.pinned)
+    for shared in [yoke.from_dlpack(queue, each) for each in (pinned, host, host)]:
+        np.testing.assert_array_equal(yoke.Array.copy_of(queue, shared).get(queue), host)
+
+
+def test_a_view_that_repeats_elements_is_lent_read_only(context):
+    pinned = yoke.Array(context, 4, np.int32, memory=yoke.Memory.pinned)
+    assert not np.from_dlpack(pinned.broadcast_to((2, 4))).flags.writeable
+
+
 def test_what_cannot_be_shared_is_refused(context, queue):
     array = yoke.Array(context, 3, np.float32)
     with pytest.raises(BufferError, match="no copy"):

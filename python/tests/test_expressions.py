@@ -162,11 +162,16 @@ def test_eval_returns_its_out_and_explain_names_the_kernels(queue):
         (lambda x: operator.iadd(x, 1), r"queue\.eval\(x \+ y, out=x\)"),
         (lambda x: operator.setitem(x, 0, 1), "needs a queue"),
         (lambda x: yoke.transpose(yoke.CommandQueue(x.buffer.context), x + 1, x), r"queue\.eval\(expression\)"),
+        (lambda x: x == [0, 1, 2, 3], "on the host"),
     ],
 )
 def test_a_formula_is_not_taken_for_its_values(context, mistake, words):
     with pytest.raises(TypeError, match=words):
         mistake(yoke.Array(context, 4, np.float32))
+
+
+def test_out_may_be_none(queue):
+    assert queue.eval(yoke.arange(3), out=None).get(queue).tolist() == [0, 1, 2]
 
 
 def test_no_name_could_be_mistaken():

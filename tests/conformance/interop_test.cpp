@@ -150,6 +150,23 @@ DEVICE_TEST("the same host memory is registered again while its last buffer's wo
     CHECK(download(array) == *owner);
 }
 
+DEVICE_TEST("host memory that is pinned already is registered again, and outlasts the first registration") {
+    std::vector<int> values = random.values<int>(50'003);
+    const auto registered = [&](std::span<int> part) {
+        return yoke::HostArray<int>{yoke::register_host_memory(context, std::as_writable_bytes(part)), {part.size()}};
+    };
+    std::optional whole{registered(values)};
+    const auto tail = registered(std::span{values}.subspan(3));
+    whole.reset();
+    const Ints array{context, {50'000}};
+    queue.copy(tail, array);
+
+    const yoke::Buffer allocated{context, array.bytes(), yoke::Memory::pinned};
+    const std::span result{reinterpret_cast<int*>(allocated.host().data()), 50'000};
+    queue.copy(array, registered(result));
+    CHECK(std::ranges::equal(result, std::span{values}.subspan(3)));
+}
+
 DEVICE_TEST("a loop that never finishes its queue still lets go of dead buffers' owners") {
     const Ints array{context, {1024}};
     const auto registered = [&](const std::shared_ptr<std::vector<int>>& owner) {
