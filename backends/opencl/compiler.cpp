@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 #include <sstream>
 
 namespace yoke::opencl {
@@ -122,11 +123,11 @@ backend::Build build_adapting(const Context& context, Builder& builder) {
 /// The log says the same of a kernel that has nothing to vectorise, which is harmless if it calls no sub-group
 /// function.
 bool lost_its_sub_groups(const backend::Source& source, const std::string& log) {
-    const auto mentions = [&](const char* word) {
-        return (source.defines + source.text).find(word) != std::string::npos;
-    };
-    return source.sub_groups && log.find("\" was not vectorized") != std::string::npos &&
-           (mentions("sub_group") || mentions("include"));
+    if (!source.sub_groups || log.find("\" was not vectorized") == std::string::npos) return false;
+    // Any header may call one, but for these of Yoke's.
+    const std::regex may_call{
+        R"(sub_group|# *include(?! <yoke/device/(atomic|bits|float16|instructions|math|random)\.h>))"};
+    return std::regex_search(source.defines + source.text, may_call);
 }
 
 }  // namespace
