@@ -95,9 +95,7 @@ nb::object to_dlpack(const Array& array, std::optional<std::intptr_t> stream, Pa
         const std::intptr_t named = stream.value_or(0) == 0 ? default_stream : *stream;
         consumers_queue = hand_over(array, named == no_ordering ? std::nullopt : std::optional{named});
     } else if (array.memory() != Memory::host) {
-        const CommandQueue queue{array.buffer().context()};
-        queue.wait_for_work_on(array.buffer());
-        wait_for(queue.marker());
+        finish_work_on(array);
     }
     void* const start = consumers_queue ? device_address(array) : array.buffer().host().data();
     return max_version && max_version->first >= 1 ? lend<Versioned>(array, start, consumers_queue)
@@ -145,7 +143,7 @@ Array from_dlpack(const CommandQueue& queue, nb::handle source) {
     if (!nb::hasattr(source, "__dlpack__")) throw nb::type_error("from_dlpack needs an array that has __dlpack__");
     const Context context = queue.context();
     const nb::object place = source.attr("__dlpack_device__")();
-    const auto type = static_cast<int>(nb::int_{place[0]});
+    const auto type = nb::cast<int>(place[0]);
     const bool on_host = type == cpu || type == cuda_pinned;
     if (!on_host &&
         ((type != cuda && type != cuda_managed) || nb::cast<int>(place[1]) != context.device().info().ordinal))

@@ -21,7 +21,8 @@ std::shared_ptr<CommandQueue> default_queue_of(const Context& context) {
 nb::dict cuda_array_interface(nb::handle self) {
     const auto& array = nb::cast<const Array&>(self);
     if (!cuda_device_of(array)) throw nb::attribute_error("this array is not in the memory of a CUDA device");
-    // Some consumers ignore the stream that they are told, and use the default one.
+    // PyTorch and JAX ignore a stream that they are told to wait for.
+    finish_work_on(array);
     nb::keep_alive_obj(self, nb::cast(hand_over(array, default_stream)));
     nb::dict interface = describe_memory(array, device_address(array));
     if (array.size() == 0) interface["data"] = nb::make_tuple(0, false);
@@ -62,6 +63,12 @@ void* as_pointer(std::intptr_t address) noexcept {
 void* device_address(const Array& array) {
     const WithoutGil released;
     return native_handle(array.buffer());
+}
+
+void finish_work_on(const Array& array) {
+    const CommandQueue queue{array.buffer().context()};
+    queue.wait_for_work_on(array.buffer());
+    wait_for(queue.marker());
 }
 
 std::optional<int> cuda_device_of(const Array& array) {

@@ -7,6 +7,9 @@ namespace yoke::python {
 
 inline constexpr const char* read_only_is_not_shared = "a read-only array cannot be shared: use Array.copy_of";
 
+/// Waits for every queue's work so far on the array.
+void finish_work_on(const Array& array);
+
 /// Where the array's buffer starts.
 void* device_address(const Array& array);
 

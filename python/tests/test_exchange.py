@@ -1,5 +1,6 @@
 """Sharing memory with other libraries, with work still in flight on either side."""
 
+import enum
 import gc
 import os
 import weakref
@@ -166,6 +167,16 @@ def test_memory_that_is_pinned_already_is_shared(context, queue, rng):
     pinned = yoke.Array.copy_of(queue, host, memory=yoke.Memory.pinned)
     for shared in [yoke.from_dlpack(queue, each) for each in (pinned, host, host)]:
         np.testing.assert_array_equal(yoke.Array.copy_of(queue, shared).get(queue), host)
+
+
+def test_a_lender_may_name_its_device_by_an_enum(queue):
+    class Lender:
+        __dlpack__ = np.arange(5).__dlpack__
+
+        def __dlpack_device__(self):
+            return enum.IntEnum("DeviceType", ["cpu"]).cpu, 0
+
+    assert yoke.from_dlpack(queue, Lender()).get(queue).tolist() == [0, 1, 2, 3, 4]
 
 
 def test_a_view_that_repeats_elements_is_lent_read_only(context):
