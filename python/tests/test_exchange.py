@@ -104,6 +104,10 @@ def test_yokes_queue_waits_for_a_peers_work(peer, queue, rng):
         with peer.side_stream():
             array = yoke.from_dlpack(queue, peer.slowly(peer.upload(host)))
             np.testing.assert_array_equal(queue.eval(array + 0).get(queue), host * 2)
+        if isinstance(peer, Jax):
+            with pytest.raises(yoke.InvalidArgument, match="read-only"):
+                yoke.from_cuda_array_interface(queue, peer.upload(host))
+            continue
         array = yoke.from_cuda_array_interface(queue, peer.slowly(peer.upload(host + 1)))
         np.testing.assert_array_equal(queue.eval(array + 0).get(queue), (host + 1) * 2)
 
