@@ -16,6 +16,7 @@ yoke_add_example(regions)
 yoke_add_example(search)
 yoke_add_example(statements)
 add_subdirectory(shallow_water)
+add_subdirectory(spectrometer)
 
 # It needs files to work on, which the conformance suite gives it.
 add_executable(rfi_flagger rfi_flagger.cpp)

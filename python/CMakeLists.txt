@@ -36,7 +36,11 @@ endif()
 if(YOKE_BUILD_TESTS)
     add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/tests)
     add_test(NAME python-types COMMAND ${Python_EXECUTABLE} -m mypy --config-file ${PROJECT_SOURCE_DIR}/pyproject.toml
-                                       yoke ${CMAKE_CURRENT_SOURCE_DIR}/benchmark.py)
-    set_tests_properties(python PROPERTIES
-                         ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
+                                       yoke ${CMAKE_CURRENT_SOURCE_DIR}/benchmark.py
+                                       ${PROJECT_SOURCE_DIR}/examples/spectrometer/peers.py)
+    set(environment PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1)
+    if(YOKE_BUILD_EXAMPLES)
+        list(APPEND environment SPECTROMETER=$<TARGET_FILE:spectrometer>)
+    endif()
+    set_tests_properties(python PROPERTIES ENVIRONMENT "${environment}")
 endif()

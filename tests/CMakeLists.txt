@@ -13,12 +13,17 @@ target_link_libraries(yoke_test_support PUBLIC yoke::yoke Catch2::Catch2 Threads
 include(Snippets.cmake)
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 yoke_extract_snippets(${CMAKE_CURRENT_BINARY_DIR}/manual PAGES ${pages}
-                      USERS conformance/manual_test.cpp conformance/problem_file_test.cpp mpi/mpi_test.cpp support/readme.cpp)
+                      USERS conformance/manual_test.cpp conformance/problem_file_test.cpp mpi/mpi_test.cpp support/readme.cpp
+                            support/tutorial.cpp)
 target_include_directories(yoke_test_support PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/manual)
 add_executable(yoke_readme support/readme.cpp)
 target_link_libraries(yoke_readme PRIVATE yoke_test_support)
 add_test(NAME readme COMMAND yoke_readme)
 set_tests_properties(readme PROPERTIES ENVIRONMENT YOKE_CACHE_MIB=0)
+add_executable(yoke_tutorial support/tutorial.cpp)
+target_link_libraries(yoke_tutorial PRIVATE yoke_test_support)
+add_test(NAME tutorial COMMAND yoke_tutorial)
+set_tests_properties(tutorial PROPERTIES ENVIRONMENT "YOKE_CACHE_MIB=0;YOKE_TUNE_DB=${CMAKE_CURRENT_BINARY_DIR}/tuning.db")
 
 add_executable(yoke_scenarios
     support/driver_scenarios.cpp support/scenarios.cpp support/strict_scenarios.cpp support/traced_scenarios.cpp

@@ -11,7 +11,7 @@ test_packages=(abigail-tools catch2 git libopenmpi-dev openmpi-bin python3-dev p
 # Debian 13 has no Oclgrind.
 grep -qs '^13\.' /etc/debian_version || test_packages+=(oclgrind)
 sanitizer_packages=(clang-16 libclang-rt-16-dev llvm-16)
-lint_packages=(clang-format-16 clang-tidy-16 python3)
+lint_packages=(clang-format-16 clang-tidy-16 doxygen python3)
 
 # What PoCL compiles for the tests. That is most of their time, so the sanitizers' runs reuse it.
 # It is beside the build, whose libraries should all be Yoke's.

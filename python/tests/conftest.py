@@ -1,9 +1,11 @@
 """The tests run on the device that YOKE_BACKEND and YOKE_DEVICE choose, with a cache and a store of their own."""
 
 import os
+import re
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import hypothesis
 import numpy as np
@@ -68,6 +70,19 @@ def keep_busy(context):
     rounds = 30_000_000 if context.device.info.kind == yoke.DeviceKind.gpu else 150_000_000
     state = yoke.Array(context, 1, np.uint32)
     return lambda queue: queue.launch(kernel, yoke.Grid(1, 1), state, rounds)
+
+
+@pytest.fixture
+def run_page():
+    """Runs the Python blocks of a page of the manual, and returns the names that they define."""
+
+    def run(name):
+        names = {}
+        text = (Path(__file__).parents[2] / "docs" / name).read_text()
+        exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), names)
+        return names
+
+    return run
 
 
 @pytest.fixture

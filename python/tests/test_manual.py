@@ -1,4 +1,3 @@
-import re
 import runpy
 from pathlib import Path
 
@@ -7,10 +6,8 @@ import yoke
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_manuals_blocks_run():
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)
-    assert blocks
-    exec("".join(blocks), {})
+def test_the_manuals_blocks_run(run_page):
+    assert "halve" in run_page("python.md")
 
 
 def test_the_example_checks_its_own_result():
