@@ -50,14 +50,18 @@ Spectrometer::Spectrometer(const yoke::CommandQueue& queue, std::int64_t spectra
 
 void Spectrometer::add_stream(const yoke::Array& frames) const {
     const std::int64_t total = frames.shape()[0] - (taps - 1);
+    // When the work on each place of the ring ends.
+    std::array vacated{queue_.marker(), queue_.marker()};
     for (std::int64_t first = 0; first < total; first += spectra_in_chunk_) {
         const std::int64_t count = std::min(spectra_in_chunk_, total - first);
-        const yoke::Array& place = first / spectra_in_chunk_ % 2 == 0 ? ring_[0] : ring_[1];
-        uploads_.wait_for_work_on(place.buffer());
+        const auto turn = static_cast<std::size_t>(first / spectra_in_chunk_ % 2);
+        const yoke::Array& place = ring_.at(turn);
+        uploads_.wait_for(vacated.at(turn));
         uploads_.copy(frames.view(yoke::Slice{first, first + count + taps - 1}),
                       place.view(yoke::Slice{0, count + taps - 1}));
-        queue_.wait_for_work_on(place.buffer());
+        queue_.wait_for(uploads_.marker());
         count == spectra_in_chunk_ ? add_chunk(place) : enqueue(place, count);
+        vacated.at(turn) = queue_.marker();
     }
 }
 

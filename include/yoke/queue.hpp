@@ -89,8 +89,9 @@ public:
     /// Holds this queue's later work until the event completes. The host waits only for another context's event.
     void wait_for(const Event& event) const;
 
-    /// Holds this queue's later work until the work enqueued so far on the buffer, by any queue, has ended. Does not
-    /// wait. Throws InvalidArgument unless the buffer is of this context.
+    /// Holds this queue's later work until the work enqueued so far on the buffer, by any queue, has ended. It may
+    /// also be held for what those queues have enqueued since, so a pipeline should use markers. Does not wait.
+    /// Throws InvalidArgument unless the buffer is of this context.
     void wait_for_work_on(const Buffer& buffer) const;
 
     /// Makes sure that the device starts on the work enqueued so far. Does not wait.
