@@ -63,11 +63,14 @@ if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
 endif()
 
 # tools/test.sh runs the tests that are labelled `slow` only with --full.
-add_test(NAME conformance COMMAND yoke_conformance ~[thorough])
+add_test(NAME conformance COMMAND yoke_conformance ~[thorough]~[sort]~[fft])
+# By its name this joins the shorter half of tools/test.sh.
+add_test(NAME sorts-and-ffts COMMAND yoke_conformance [sort]~[thorough],[fft]~[thorough])
 add_test(NAME conformance-thorough COMMAND yoke_conformance [thorough])
 set_tests_properties(conformance-thorough PROPERTIES LABELS slow)
 # Some drivers count a compiler's warnings on the program's standard error, so the built-ins must cause none.
-set_tests_properties(conformance conformance-thorough PROPERTIES FAIL_REGULAR_EXPRESSION "[0-9] warnings? generated")
+set_tests_properties(conformance sorts-and-ffts conformance-thorough
+                     PROPERTIES FAIL_REGULAR_EXPRESSION "[0-9] warnings? generated")
 add_test(NAME conformance-coarse-svm COMMAND yoke_conformance [shared])
 set_tests_properties(conformance-coarse-svm PROPERTIES ENVIRONMENT YOKE_OPENCL_SVM=coarse)
 add_test(NAME conformance-guarded COMMAND yoke_conformance [simulated])
