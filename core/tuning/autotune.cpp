@@ -19,17 +19,20 @@ namespace {
 
 /// Another device's winner may need more than this one has.
 bool works_here(const Context& context, const TuningProblem& problem, const Config& config) {
+    std::optional<Rig> rig;
     try {
-        Rig rig{context, problem, false};
-        // It has won elsewhere, so if it changes nothing here, that is for want of anything to change.
-        rig.allow_idle();
-        return rig.passes(problem, config);
+        rig.emplace(context, problem, false);
     } catch (const DeviceLost&) {
         throw;
     } catch (const std::exception& error) {
         log(Level::info, "{} cannot try {}: {}", problem.name, config.to_string(), error.what());
         return false;
     }
+    // It has won elsewhere, so if it changes nothing here, that is for want of anything to change.
+    rig->allow_idle();
+    const bool works = rig->passes(problem, config);
+    rig->put_back();
+    return works;
 }
 
 Config without_tuning(const Context& context, const TuningProblem& problem) {
@@ -54,7 +57,9 @@ void TuningProblem::expect_values(const Array& array, const void* values, std::s
 
 void TuningProblem::expect_outputs_of(const Context& context, const Work& reference) {
     if (!reference) fail("the reference of {} is an empty function", name);
-    const std::vector<Array> results = Rig{context, *this, false}.outputs_of(reference);
+    Rig rig{context, *this, false};
+    const std::vector<Array> results = rig.outputs_of(reference);
+    rig.put_back();
     for (std::size_t i = 0; i != outputs.size(); ++i) outputs[i].expected = results[i];
 }
 

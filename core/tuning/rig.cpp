@@ -96,11 +96,16 @@ Rig::Rig(const Context& context, const TuningProblem& problem, bool flush_cache)
 
 Rig::~Rig() {
     try {
-        restore();
-        queue_.finish();
+        if (!is_put_back_) put_back();
     } catch (const std::exception& error) {
         log(Level::warn, "cannot restore the arrays after tuning: {}", error.what());
     }
+}
+
+void Rig::put_back() {
+    restore();
+    queue_.finish();
+    is_put_back_ = true;
 }
 
 bool Rig::Output::is_as_before_the_run() const {
@@ -191,7 +196,7 @@ std::string Rig::find_fault_on_other_contents(const TuningProblem::Work& work) {
         changes_any = changes_any || !first_change(after, before[i]).empty();
         makes_all = makes_all && first_difference(after, outputs_[i].on_host, outputs_[i].spec->tolerance).empty();
     }
-    if (!changes_any) return std::string{idle_fault};
+    if (!changes_any && !idle_allowed_) return std::string{idle_fault};
     // One that passed before this was known is checked again if it reaches the final round.
     outputs_are_overwritten_ = outputs_are_overwritten_ || makes_all;
     return outputs_are_overwritten_ && !makes_all ? "it leaves unwritten a part of its outputs that others write" : "";
@@ -215,7 +220,7 @@ std::string Rig::check(const TuningProblem::Work& work) {
 
     if (std::string fault = find_and_mend_damaged_input(); !fault.empty()) return fault;
     if (std::string fault = find_wrong_output(); !fault.empty()) return fault;
-    if (!idle_allowed_ && !outputs_.empty() && std::ranges::all_of(outputs_, &Output::is_as_before_the_run)) {
+    if (!outputs_.empty() && std::ranges::all_of(outputs_, &Output::is_as_before_the_run)) {
         if (std::string fault = find_fault_on_other_contents(work); !fault.empty()) return fault;
     }
     for (Output& output : outputs_) {

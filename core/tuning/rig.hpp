@@ -20,10 +20,13 @@ public:
     /// Throws InvalidArgument for a bad output.
     Rig(const Context& context, const TuningProblem& problem, bool flush_cache);
 
-    /// Restores the in-place arrays.
+    /// Restores the in-place arrays if it can, for a run that an exception has ended.
     ~Rig();
     Rig(const Rig&) = delete;
     Rig& operator=(const Rig&) = delete;
+
+    /// Restores the in-place arrays, and waits. Call it last: a caller must not go on with what a candidate left.
+    void put_back();
 
     /// Runs the work once, which also warms it up, and returns what is wrong with its outputs, if anything.
     /// Where there is no reference, the first outputs that pass become one.
@@ -45,7 +48,8 @@ public:
     /// Whether some output is still waiting for a candidate to give it its reference.
     [[nodiscard]] bool lacks_reference() const;
 
-    /// For a problem whose data leaves every candidate with nothing to change.
+    /// For a problem whose data may leave every candidate with nothing to change. Once one has been seen to overwrite
+    /// the outputs, the others must still do so.
     void allow_idle() noexcept { idle_allowed_ = true; }
     [[nodiscard]] bool idle_allowed() const noexcept { return idle_allowed_; }
 
@@ -88,6 +92,7 @@ private:
     std::vector<Input> read_only_;
     std::vector<Output> outputs_;
     std::optional<Buffer> cache_filler_;
+    bool is_put_back_ = false;
     bool idle_allowed_ = false;
     bool outputs_are_overwritten_ = false;  // Some candidate has made them all from other contents.
     bool by_wall_clock_ = false;

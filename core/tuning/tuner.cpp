@@ -107,6 +107,7 @@ public:
         TuningResult result = final_round();
         warn_if_most_were_idle();
         journal_.record_winner(result.best, result.seconds, [&] { report(Stage::final_round, result.best); });
+        rig_.put_back();
         log(Level::info, "tuned {}: {}", problem_.name, result.best.to_string());
         slice.note("best", result.best.to_string());
         slice.note("trials", trials_.size());

@@ -132,6 +132,34 @@ TEST_CASE_METHOD(SelfTuning, "data that leaves nothing to change does not crown 
     CHECK(winner({0, 2}, 9, 5) == 0);  // The right answer is to write nothing.
 }
 
+TEST_CASE_METHOD(SelfTuning, "with tuning off, outputs that hold the answer already hide no unwritten part",
+                 "[tuning][event-times]") {
+    // With SHORT it is far quicker, and stops at element 64.
+    constexpr auto doubling = R"(
+        KERNEL void twice(GLOBAL const float* x, GLOBAL float* y) {
+            const size_t i = get_global_id(0);
+            float value = x[i];
+            for (int round = 0; round < (SHORT ? 0 : 2000); ++round) value = fmin(value, 1e9f + value * round);
+            if (!SHORT || i < 64) y[i] = 2 * value;
+        })";
+    const auto takes_short = [&](std::size_t count) {
+        yoke::SearchSpace space;
+        space.add("SHORT", {0, 1});
+        int last = -1;
+        const auto grid = [&](const yoke::Config& config) {
+            last = config.get<int>("SHORT");
+            return yoke::cover({count}, {8});
+        };
+        yoke::TunedKernel{context, doubling, "twice", space}.launch(queue, grid, upload(std::vector(count, 0.0F)),
+                                                                    upload(std::vector(count, 0.0F)));
+        return last == 1;
+    };
+    REQUIRE(takes_short(64));
+    const test::ScopedVariable never{"YOKE_TUNE", "never"};
+    CHECK(takes_short(32));
+    CHECK_FALSE(takes_short(128));
+}
+
 TEST_CASE_METHOD(SelfTuning, "a tuned kernel is recorded once it has a winner", "[tuning][recording]") {
     const Floats total = upload(std::vector(101, 1.0F));
     const Floats step = upload(std::vector(101, 1.0F));

@@ -30,7 +30,9 @@ Config choose_without_tuning(const KernelDefinition& definition, const TuningPro
     const std::vector<Config> plain = definition.plain_configs();
     const auto reference = std::ranges::find_if(plain, works);
     const std::vector<Config> nearest = find_winners_of_like_keys(problem, definition.context.device().info());
-    if (const auto winner = std::ranges::find_if(nearest, works); winner != nearest.end()) return *winner;
+    const auto winner = std::ranges::find_if(nearest, works);
+    rig.put_back();
+    if (winner != nearest.end()) return *winner;
     if (reference == plain.end())
         fail<Error>("YOKE_TUNE is never, but {} has no stored winner or reference_config that works", problem.name);
     return *reference;
