@@ -12,6 +12,11 @@ inline bool has_little_local_memory(const DeviceInfo& device) noexcept {
     return device.limits.local_memory < 49152;
 }
 
+/// The bytes of local memory that a kernel may fill with its values, leaving room for its padding and counters.
+inline std::int64_t local_memory_budget(const DeviceInfo& device) noexcept {
+    return has_little_local_memory(device) ? 8192 : 32768;
+}
+
 class LineCall : public BuiltinCall {
 protected:
     /// `name` is the store's, and is "yoke." and then the kernel's. `text` is the kernel's source, and is static.

@@ -36,8 +36,7 @@ private:
         std::vector<Config> all;
         const auto add = [&](std::int64_t group, std::int64_t bytes, Chain chain) {
             group = std::min(group, largest_group);
-            const std::int64_t room = has_little_local_memory(device()) ? 8192 : 32768;
-            const std::int64_t packs = held(std::min(bytes, room / group), dest_.dtype().size);
+            const std::int64_t packs = held(std::min(bytes, local_memory_budget(device()) / group), dest_.dtype().size);
             add_new(all, {{"GROUP", group},
                           {"TEAM", group},
                           {"AHEAD", ahead(group * packs, dest_.dtype())},

@@ -66,7 +66,7 @@ private:
 
 std::int64_t longest_for_network(const DeviceInfo& device, DType key, bool has_cargo) {
     // The work-group turns all that it holds in local memory, with a little padding.
-    const std::int64_t bytes = has_little_local_memory(device) ? 8192 : 32768;
+    const std::int64_t bytes = local_memory_budget(device);
     // Without sub-groups, every step between work-items goes through that, and a radix sort is soon quicker.
     return std::min(bytes / item_bytes(key, has_cargo),
                     device.capabilities.sub_group_size == 1 ? longest_without_sub_groups : bytes);

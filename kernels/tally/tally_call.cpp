@@ -22,7 +22,7 @@ private:
 
     /// 0 if they do not fit, or would take longer to clear than to fill.
     [[nodiscard]] std::int64_t local_bins() const {
-        const std::int64_t most = (has_little_local_memory(device()) ? 8192 : 32768) / detail::to_int64(amount().size);
+        const std::int64_t most = local_memory_budget(device()) / detail::to_int64(amount().size);
         if (tally_.effect == Tally::Effect::puts || bins() > std::min(most, length())) return 0;
         return bins() <= most / 4 ? most / 4 : most;
     }
