@@ -51,11 +51,12 @@ install_python_packages() {
     cp "$wanted" "$installed"
 }
 
-# Arguments go to CMake. A folder that is already configured keeps its generator.
+# Arguments go to CMake. A whole build is several times as quick in batches, but a folder that is already configured
+# stays as it is.
 build() {
-    local generator=(-G Ninja)
-    [[ ! -f $build_dir/CMakeCache.txt ]] || generator=()
-    cmake -S "$root" -B "$build_dir" "${generator[@]}" --log-level=NOTICE "$@" >&2
+    local if_new=(-G Ninja -DYOKE_BATCH_SOURCES=ON)
+    [[ ! -f $build_dir/CMakeCache.txt ]] || if_new=()
+    cmake -S "$root" -B "$build_dir" "${if_new[@]}" --log-level=NOTICE "$@" >&2
     cmake --build "$build_dir" --parallel "$(nproc)" >&2
 }
 

@@ -15,8 +15,6 @@ if [[ ${1:-} == --full ]]; then
 fi
 
 install_packages "${build_packages[@]}" "${test_packages[@]}"
-# A whole build is several times as quick in batches. A folder that is already configured stays as it is.
-[[ -f $build_dir/CMakeCache.txt ]] || set -- -DYOKE_BATCH_SOURCES=ON "$@"
 install_python_packages
 build -DYOKE_BUILD_TESTS=ON -DYOKE_BUILD_EXAMPLES=ON -DYOKE_BUILD_PYTHON=ON -DPython_EXECUTABLE="$python" "$@"
 rm -rf "$kernel_caches"
