@@ -5,7 +5,7 @@ add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 add_subdirectory(doubles)
 
-add_library(yoke_test_support STATIC support/runner.cpp support/system.cpp support/trace.cpp)
+add_library(yoke_test_support STATIC support/built_in_steps.cpp support/runner.cpp support/system.cpp support/trace.cpp)
 target_include_directories(yoke_test_support PUBLIC . ../tools/yoke)
 target_link_libraries(yoke_test_support PUBLIC yoke::yoke Catch2::Catch2 Threads::Threads ${CMAKE_DL_LIBS}
                       PRIVATE nlohmann_json::nlohmann_json)
@@ -19,11 +19,10 @@ target_include_directories(yoke_test_support PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/
 add_executable(yoke_readme support/readme.cpp)
 target_link_libraries(yoke_readme PRIVATE yoke_test_support)
 add_test(NAME readme COMMAND yoke_readme)
-set_tests_properties(readme PROPERTIES ENVIRONMENT YOKE_CACHE_MIB=0)
 add_executable(yoke_tutorial support/tutorial.cpp)
 target_link_libraries(yoke_tutorial PRIVATE yoke_test_support)
 add_test(NAME tutorial COMMAND yoke_tutorial)
-set_tests_properties(tutorial PROPERTIES ENVIRONMENT "YOKE_CACHE_MIB=0;YOKE_TUNE_DB=${CMAKE_CURRENT_BINARY_DIR}/tuning.db")
+set_tests_properties(readme tutorial PROPERTIES ENVIRONMENT "YOKE_CACHE_MIB=0;YOKE_TUNE_DB=${CMAKE_CURRENT_BINARY_DIR}/tuning.db")
 
 add_executable(yoke_scenarios
     support/driver_scenarios.cpp support/scenarios.cpp support/strict_scenarios.cpp support/traced_scenarios.cpp
@@ -82,6 +81,8 @@ if(TARGET libyoke-backend-shuffling)
     set(shuffling YOKE_BACKEND=shuffling YOKE_BACKEND_PATH=${PROJECT_BINARY_DIR}/doubles/shuffling)
     add_test(NAME conformance-shuffled COMMAND yoke_conformance [recording]~[thorough])
     set_tests_properties(conformance-shuffled PROPERTIES ENVIRONMENT "${shuffling}")
+    add_test(NAME failing-calls COMMAND yoke_conformance [failing-calls])
+    set_tests_properties(failing-calls PROPERTIES ENVIRONMENT "${shuffling}" LABELS slow)
     # The random programs must notice when a dependency is lost.
     add_test(NAME conformance-dropped-edge COMMAND yoke_conformance [shuffled])
     set_tests_properties(conformance-dropped-edge PROPERTIES ENVIRONMENT "${shuffling};SHUFFLING_DROPS_EDGE=1"

@@ -1,3 +1,4 @@
+import re
 import runpy
 from pathlib import Path
 
@@ -8,6 +9,14 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_manuals_blocks_run(run_page):
     assert "halve" in run_page("python.md")
+
+
+def test_the_manuals_problem_file_is_tuned(context, tmp_path):
+    blocks = dict(re.findall(r"```(c|json)\n(.*?)```", (ROOT / "docs" / "problem-files.md").read_text(), re.DOTALL))
+    (tmp_path / "twice.kernel").write_text(blocks["c"])
+    (tmp_path / "twice.json").write_text(blocks["json"])
+    result = yoke.tune(context, yoke.ProblemFile(tmp_path / "twice.json").tuning_problem(context))
+    assert [trial.message for trial in result.trials] == ["", "", ""]
 
 
 def test_the_example_checks_its_own_result():

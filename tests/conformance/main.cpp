@@ -25,6 +25,7 @@ int test_chosen_device(int argc, char** argv) {
     std::map<std::string, bool> available{{"[cuda]", info.backend == "cuda"},
                                           {"[opencl]", info.backend == "opencl"},
                                           {"[gpu]", gpu},
+                                          {"[failing-calls]", info.backend == "shuffling"},
                                           {"[float64]", info.capabilities.float64},
                                           {"[textures]", info.capabilities.textures},
                                           {"[shared]", info.capabilities.shared_memory != yoke::SharedMemory::none},

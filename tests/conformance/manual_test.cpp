@@ -150,13 +150,47 @@ DEVICE_TEST("the manual's flagger runs", "[manual]") {
     CHECK(download(flags) == host_flags.to_vector());
 }
 
+TEST_CASE("the manual's filter chooses a device", "[manual][float64]") {
+#include "snippets/devices_1.inc"
+    CHECK(precise.device() == yoke::default_device());
+}
+
+DEVICE_TEST("the manual's views and halos are copied", "[manual]") {
+#include "snippets/arrays_1.inc"
+    CHECK(column.to_vector() == std::vector<float>{1, 3});
+#include "snippets/arrays_2.inc"
+    CHECK(download(field.whole().view(1)) == std::vector<float>{7, 7, 7, 7, 7, 7, 0});
+}
+
+DEVICE_TEST("the manual's texture is sampled", "[manual][textures]") {
+    const auto ends = upload<float>({2, 6});
+    const auto out = poisoned<float>(1);
+#include "snippets/arrays_3.inc"
+    CHECK(download(out)[0] == 4);
+}
+
+DEVICE_TEST("the manual's buffer is adopted", "[manual]") {
+    const auto x = upload<float>({1, 2});
+#include "snippets/interop_1.inc"
+    queue.zero(adopted);
+    CHECK(download(x) == std::vector<float>{0, 0});
+}
+
+DEVICE_TEST("the manual's first kernel runs", "[manual]") {
+    const int n = 5;
+    const auto in = upload<float>({0, 2, 4, 8, 16});
+    const auto out = poisoned<float>(n);
+#include "snippets/kernels_1.inc"
+    CHECK(download(out) == std::vector<float>{2, 4, 8, 9, 10});
+}
+
 DEVICE_TEST("the manual's kernel with sub-groups runs", "[manual][wide-groups]") {
     std::vector values(128, 2.5F);
     values[3] = values[100] = -300;
     const auto x = upload(values);
     const auto out = poisoned<std::int8_t>(128);
     const auto clipped = upload(std::vector{0});
-#include "snippets/kernels_1.inc"
+#include "snippets/kernels_2.inc"
     std::vector<std::int8_t> expected(128, 2);
     expected[3] = expected[100] = -128;
     CHECK(download(out) == expected);
@@ -166,6 +200,6 @@ DEVICE_TEST("the manual's kernel with sub-groups runs", "[manual][wide-groups]")
 DEVICE_TEST("the manual's kernel with views runs", "[manual]") {
     const auto matrix = DeviceArray<float>::full(queue, {3, 2}, 10);
     const auto amounts = upload<float>({1, 2});
-#include "snippets/kernels_2.inc"
+#include "snippets/kernels_3.inc"
     CHECK(download(matrix) == std::vector<float>{11, 12, 11, 12, 11, 12});
 }

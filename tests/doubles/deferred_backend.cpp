@@ -2,7 +2,7 @@
 // that should not happen, shows every time. Every program has the same kernels, written in C++.
 #include "backend/plugin.hpp"
 #include "base/fail.hpp"
-#include "deferred_faults.hpp"
+#include "faults.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -11,7 +11,7 @@
 #include <mutex>
 #include <utility>
 
-yoke::deferred::Faults yoke_deferred_faults;
+yoke::doubles::Faults yoke_faults;
 
 namespace yoke::deferred {
 namespace {
@@ -24,22 +24,14 @@ double joules = 0;  // A launch takes as many as its value.
 
 using Bytes = std::vector<std::byte>;
 
-Faults& faults = yoke_deferred_faults;
-
-/// Starts every call that a driver could fail.
-void may_fail(std::string_view call) {
-    if (--faults.countdown != 0) return;
-    if (faults.kind == Faults::Kind::device_lost) fail<DeviceLost>("{} failed on purpose", call);
-    if (faults.kind == Faults::Kind::out_of_memory) fail<OutOfMemory>("{} failed on purpose", call);
-    fail<Error>("{} failed on purpose", call);
-}
+doubles::Faults& faults = yoke_faults;
 
 /// An object of the backend's, whose making can fail and whose life is counted.
 template <typename Interface>
 class Counted : public Interface {
 public:
     Counted() {
-        may_fail("making an object");
+        faults.may_fail("making an object");
         ++faults.live_objects;
     }
     ~Counted() override { --faults.live_objects; }
@@ -77,8 +69,8 @@ public:
     [[nodiscard]] std::unique_ptr<backend::Buffer> part(std::size_t offset, std::size_t /*bytes*/) override {
         return std::make_unique<Buffer>(*this, offset);
     }
-    void begin_host_access() override { may_fail("begin_host_access"); }
-    void end_host_access() override { may_fail("end_host_access"); }
+    void begin_host_access() override { faults.may_fail("begin_host_access"); }
+    void end_host_access() override { faults.may_fail("end_host_access"); }
     [[nodiscard]] std::weak_ptr<std::byte> bytes() const { return first_; }
 
 private:
@@ -127,17 +119,17 @@ public:
     Event(std::shared_ptr<Stream> stream, std::size_t count) : stream_{std::move(stream)}, count_{count} {}
 
     void wait() override {
-        may_fail("wait");
+        faults.may_fail("wait");
         stream_->run_until(count_);
     }
     [[nodiscard]] bool done() override {
-        may_fail("done");
+        faults.may_fail("done");
         const std::scoped_lock lock{everything};
         if (stream_->completed < count_ && stream_->failure) std::rethrow_exception(stream_->failure);
         return stream_->completed >= count_;
     }
     [[nodiscard]] double seconds_since(backend::Event& earlier) override {
-        may_fail("seconds_since");
+        faults.may_fail("seconds_since");
         return faults.seconds_for_each_command *
                (static_cast<double>(count_) - static_cast<double>(static_cast<Event&>(earlier).count_));
     }
@@ -205,9 +197,9 @@ public:
         return std::make_unique<Event>(stream_, enqueued());
     }
     void wait_for(backend::Event& event) override { enqueue(static_cast<Event&>(event).waiter()); }
-    void flush() override { may_fail("flush"); }
+    void flush() override { faults.may_fail("flush"); }
     void finish() override {
-        may_fail("finish");
+        faults.may_fail("finish");
         stream_->run_until(enqueued());
     }
 
@@ -218,7 +210,7 @@ private:
     }
 
     void enqueue(std::function<void()> command) {
-        may_fail("enqueueing");
+        faults.may_fail("enqueueing");
         const std::scoped_lock lock{everything};
         if (stream_->failure) return;
         stream_->pending.push_back(std::move(command));

@@ -1,9 +1,11 @@
 // The OpenCL backend with graphs, which run their commands in a random order that their edges allow. So a dependency
 // that core has missed gives a wrong result, with real kernels and on any machine.
 //
-// With SHUFFLING_DROPS_EDGE set, each graph ignores one edge, to show that the tests would notice.
+// With SHUFFLING_DROPS_EDGE set, each graph ignores one edge, to show that the tests would notice. A test can also
+// make any call fail, which the deferred backend cannot do for a built-in, as it has no compiler.
 #include "backend/plugin.hpp"
 #include "base/fail.hpp"
+#include "faults.hpp"
 
 #include <dlfcn.h>
 
@@ -14,8 +16,16 @@
 #include <random>
 #include <utility>
 
+yoke::doubles::Faults yoke_faults;
+
 namespace yoke::shuffling {
 namespace {
+
+template <typename Real>
+Real& fallible(const std::unique_ptr<Real>& real) {
+    yoke_faults.may_fail("a call");
+    return *real;
+}
 
 class Graph final : public backend::Graph {
 public:
@@ -70,22 +80,25 @@ public:
     explicit CommandQueue(std::unique_ptr<backend::CommandQueue> real) : real_{std::move(real)} {}
 
     std::unique_ptr<backend::Graph> make_graph(std::span<const backend::GraphNode> nodes) override {
+        yoke_faults.may_fail("making a graph");
         return std::make_unique<Graph>(nodes);
     }
 
     [[nodiscard]] void* native() const noexcept override { return real_->native(); }
-    void copy(const backend::Copy& copy) override { real_->copy(copy); }
+    void copy(const backend::Copy& copy) override { fallible(real_).copy(copy); }
     void zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) override {
-        real_->zero(buffer, offset, bytes);
+        fallible(real_).zero(buffer, offset, bytes);
     }
-    void launch(backend::Kernel& kernel, const backend::Launch& launch) override { real_->launch(kernel, launch); }
+    void launch(backend::Kernel& kernel, const backend::Launch& launch) override {
+        fallible(real_).launch(kernel, launch);
+    }
     void copy_image(backend::Image& image, backend::Buffer& dense, const backend::ImageCopy& copy) override {
-        real_->copy_image(image, dense, copy);
+        fallible(real_).copy_image(image, dense, copy);
     }
-    std::unique_ptr<backend::Event> marker() override { return real_->marker(); }
-    void wait_for(backend::Event& event) override { real_->wait_for(event); }
-    void flush() override { real_->flush(); }
-    void finish() override { real_->finish(); }
+    std::unique_ptr<backend::Event> marker() override { return fallible(real_).marker(); }
+    void wait_for(backend::Event& event) override { fallible(real_).wait_for(event); }
+    void flush() override { fallible(real_).flush(); }
+    void finish() override { fallible(real_).finish(); }
 
 private:
     std::unique_ptr<backend::CommandQueue> real_;
@@ -96,7 +109,7 @@ public:
     explicit Context(std::unique_ptr<backend::Context> real) : real_{std::move(real)} {}
 
     std::unique_ptr<backend::CommandQueue> create_queue(bool profiling) override {
-        return std::make_unique<CommandQueue>(real_->create_queue(profiling));
+        return std::make_unique<CommandQueue>(fallible(real_).create_queue(profiling));
     }
 
     [[nodiscard]] void* native() const noexcept override { return real_->native(); }
@@ -106,10 +119,12 @@ public:
         return real_->respell(std::move(portable));
     }
     std::unique_ptr<backend::Buffer> allocate(Memory memory, std::size_t bytes) override {
-        return real_->allocate(memory, bytes);
+        return fallible(real_).allocate(memory, bytes);
     }
-    backend::Build compile(const backend::Source& source) override { return real_->compile(source); }
-    std::unique_ptr<backend::Program> load(const backend::Binary& binary) override { return real_->load(binary); }
+    backend::Build compile(const backend::Source& source) override { return fallible(real_).compile(source); }
+    std::unique_ptr<backend::Program> load(const backend::Binary& binary) override {
+        return fallible(real_).load(binary);
+    }
     backend::Build import(std::string_view image) override { return real_->import(image); }
     std::unique_ptr<backend::Image> create_image(const backend::ImageDescription& description) override {
         return real_->create_image(description);

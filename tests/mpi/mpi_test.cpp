@@ -236,7 +236,7 @@ TEST_CASE_METHOD(OnRanks, "the manual's exchange runs") {
     const int rows = 2;
     const int columns = 3;
     {
-#include "snippets/interop_1.inc"
+#include "snippets/interop_2.inc"
         heat.interior().set(queue, std::vector(6, static_cast<float>(rank)));
         exchange.start(queue);
         exchange.finish(queue);

@@ -1,5 +1,7 @@
 #include "soak/worker.hpp"
 
+#include "support/built_in_steps.hpp"
+#include "support/host_stream.hpp"
 #include "support/random.hpp"
 
 #include <fmt/core.h>
@@ -58,7 +60,7 @@ private:
             int weight;
             void (Worker::*act)();
         };
-        static constexpr std::array<Choice, 12> choices{{{60, &Worker::allocate},
+        static constexpr std::array<Choice, 15> choices{{{60, &Worker::allocate},
                                                          {30, &Worker::drop},
                                                          {250, &Worker::launch},
                                                          {80, &Worker::copy_box},
@@ -67,7 +69,10 @@ private:
                                                          {40, &Worker::add},
                                                          {20, &Worker::transpose},
                                                          {20, &Worker::sum},
-                                                         {30, &Worker::replay},
+                                                         {40, &Worker::run_built_in},
+                                                         {10, &Worker::draw},
+                                                         {20, &Worker::replay},
+                                                         {10, &Worker::replay_elsewhere},
                                                          {20, &Worker::hand_off},
                                                          {10, &Worker::change_queue}}};
         static constexpr int total = std::accumulate(choices.begin(), choices.end(), 0,
@@ -176,22 +181,52 @@ private:
         if (piece == nullptr) return;
         // An odd factor loses no bits, so any earlier error lasts until the next reading.
         const Word factor = any_word() | 1U;
-        stir(piece->array, factor);
+        if (random_.one_in(8)) {
+            const std::int64_t count = piece->array.size();
+            const auto grid = [&](const yoke::Config& config) {
+                return yoke::cover({count}, {config.get<int>("GROUP")});
+            };
+            workshop_.tuned_stir.launch(queue_, grid, piece->array, static_cast<Word>(count), factor);
+        } else {
+            stir(piece->array, factor);
+        }
         stir_on_host(piece->expected, factor);
         written(*piece);
+    }
+
+    const yoke::Recording& recording_of(Piece& piece) {
+        if (!piece.recording) {
+            piece.recording = std::make_unique<yoke::Recording>(queue_, [&] {
+                for (const Word factor : recorded_factors) stir(piece.array, factor);
+            });
+        }
+        return *piece.recording;
+    }
+
+    void replayed(Piece& piece) {
+        for (const Word factor : recorded_factors) stir_on_host(piece.expected, factor);
+        written(piece);
     }
 
     void replay() {
         Piece* const piece = any_on_device();
         if (piece == nullptr) return;
-        if (!piece->recording) {
-            piece->recording = std::make_unique<yoke::Recording>(queue_, [&] {
-                for (const Word factor : recorded_factors) stir(piece->array, factor);
-            });
+        recording_of(*piece).replay(queue_);
+        replayed(*piece);
+    }
+
+    /// On a copy that dies before the recording does.
+    void replay_elsewhere() {
+        Piece* const piece = any_on_device();
+        if (piece == nullptr) return;
+        Piece copy = make(piece->array.shape(), Memory::device);
+        copy.expected = piece->expected;
+        queue_.copy(piece->array, copy.array);
+        for (int time = random_.between(1, 3); time != 0; --time) {
+            recording_of(*piece).replay(queue_, {{piece->array, copy.array}});
+            replayed(copy);
         }
-        piece->recording->replay(queue_);
-        for (const Word factor : recorded_factors) stir_on_host(piece->expected, factor);
-        written(*piece);
+        read_back(copy);
     }
 
     yoke::Shape any_box_within(const Piece& a, const Piece& b) {
@@ -275,6 +310,27 @@ private:
         total.expected = {std::accumulate(src->expected.begin(), src->expected.end(), Word{0})};
         written(total);
         read_back(total);
+    }
+
+    void run_built_in() {
+        Piece* const piece = any_on_device();
+        if (piece == nullptr) return;
+        const test::BuiltInStep& built_in = test::built_in_steps()[any_below(test::built_in_steps().size())];
+        read_back(*piece);
+        built_in.on_device(queue_, piece->array.reshape({-1}));
+        built_in.on_host(piece->expected);
+        written(*piece);
+    }
+
+    void draw() {
+        Piece* const piece = any_on_device();
+        if (piece == nullptr) return;
+        const Word seed = any_word();
+        read_back(*piece);
+        yoke::RandomStream{workshop_.context, seed}.bits(queue_, piece->array);
+        test::HostStream reference{seed};
+        std::ranges::generate(piece->expected, [&] { return reference.half(); });
+        written(*piece);
     }
 
     void hand_off() {

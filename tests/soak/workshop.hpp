@@ -31,14 +31,15 @@ class Workshop {
 public:
     static constexpr std::size_t queue_count = 4;
 
-    const yoke::Context context{yoke::default_device()};
-    const yoke::Kernel stir = context
-                                  .compile(R"(
+    static constexpr const char* stir_source = R"(
 KERNEL void stir(GLOBAL uint* words, uint count, uint factor) {
     const uint i = get_global_id(0);
     if (i < count) words[i] = words[i] * factor + i;
-})")
-                                  .kernel("stir");
+})";
+
+    const yoke::Context context{yoke::default_device()};
+    const yoke::Kernel stir = context.compile(stir_source).kernel("stir");
+    const yoke::TunedKernel tuned_stir{context, stir_source, "stir", group_sizes()};
 
     Workshop() {
         while (queues_.size() < queue_count) queues_.emplace_back(context);
@@ -63,6 +64,12 @@ KERNEL void stir(GLOBAL uint* words, uint count, uint factor) {
     }
 
 private:
+    static yoke::SearchSpace group_sizes() {
+        yoke::SearchSpace space;
+        space.add("GROUP", {16, 32});
+        return space;
+    }
+
     std::mutex mutex_;
     std::vector<yoke::CommandQueue> queues_;
     std::optional<Piece> left_;

@@ -1,5 +1,6 @@
 // What is left when a driver's call fails, or the device faults.
-#include "doubles/deferred_faults.hpp"
+#include "doubles/faults.hpp"
+#include "support/built_in_steps.hpp"
 #include "support/system.hpp"
 #include "unit/probe.hpp"
 
@@ -14,13 +15,13 @@ namespace {
 
 using Ints = yoke::DeviceArray<int>;
 using yoke::Memory;
-using yoke::deferred::Faults;
+using yoke::doubles::Faults;
 
 constexpr int n = 64;
 
 Faults& faults() {
     static void* const plugin = dlopen(test::built("doubles/libyoke-backend-deferred.so").c_str(), RTLD_NOW);
-    return *static_cast<Faults*>(dlsym(plugin, "yoke_deferred_faults"));
+    return *static_cast<Faults*>(dlsym(plugin, "yoke_faults"));
 }
 
 /// On the deferred device that has textures and mapped memory.
@@ -130,6 +131,21 @@ void tune(const Bench& bench) {
     REQUIRE(problem.space.contains(winner));
 }
 
+/// However its tuning goes, the caller sees one run.
+void launch_a_tuned_kernel(const Bench& bench) {
+    const test::ScopedVariable no_store{"YOKE_TUNE_DB", "/proc/self/tuning.db"};
+    yoke::SearchSpace space;
+    space.add("GROUP", {1, 2});
+    const auto grid = [](const yoke::Config& config) { return yoke::cover({n}, {config.get<int>("GROUP")}); };
+    for (const char* mode : {"on-miss", "never"}) {
+        const test::ScopedVariable tuning{"YOKE_TUNE", mode};
+        const Ints array = bench.holding(1);
+        const yoke::TunedKernel kernel{bench.context, "", "add", space, {.reference_kernel = "add"}};
+        kernel.launch(bench.queue, grid, array, 2);
+        bench.expect(array, 3);
+    }
+}
+
 /// Runs a program in which one call fails, and says whether it got as far as that call.
 bool reaches_failing_call(void (*program)(const Bench&), std::int64_t call) {
     std::optional<Bench> bench;
@@ -158,7 +174,8 @@ TEST_CASE("whichever call fails, the error is clean, nothing leaks, and the cont
                                                                  {"copies", copy_by_each_route},
                                                                  {"queues", order_several_queues},
                                                                  {"recording", record_a_sequence},
-                                                                 {"tuning", tune}};
+                                                                 {"tuning", tune},
+                                                                 {"tuned kernel", launch_a_tuned_kernel}};
     const auto kind = GENERATE(Faults::Kind::error, Faults::Kind::out_of_memory, Faults::Kind::device_lost);
     faults().kind = kind;
     const auto remains = [] {
@@ -189,9 +206,11 @@ TEST_CASE_METHOD(Bench, "a copy that fails has finished with the caller's memory
 TEST_CASE_METHOD(Bench, "after a fault, every call that would use the device throws DeviceLost", "[faults]") {
     const Ints a = holding(1);
     const Ints shared = holding(1, n, Memory::shared);
+    const Ints spare{context, {n}};
     const Ints empty{context, {0}};
     const Ints square{context, {8, 8}};
     const Ints column{context, {8}};
+    const yoke::DeviceArray<std::uint32_t> words{context, {n + 1}};
     const yoke::DeviceArray<std::complex<float>> waves{context, {n}};
     const yoke::HostArray<int> pinned{context, {n}};
     const yoke::Texture texture{context, {yoke::dtype<int>}, {n}};
@@ -264,6 +283,7 @@ TEST_CASE_METHOD(Bench, "after a fault, every call that would use the device thr
 
     CHECK_LOST(yoke::Recording{other, [] {}});
     CHECK_LOST(recording.replay(other));
+    CHECK_LOST(recording.replay(other, {{a, spare}}));
     CHECK_LOST(nothing.replay(other));
     CHECK_LOST(operation.run());
     CHECK_LOST(yoke::autotune(context, tuned));
@@ -275,6 +295,8 @@ TEST_CASE_METHOD(Bench, "after a fault, every call that would use the device thr
     CHECK_LOST(yoke::reduce(other, a, yoke::Reduction::sum()));
     CHECK_LOST(yoke::reduce_rows(other, square, column, yoke::Reduction::max()));
     CHECK_LOST(yoke::fft(other, waves, waves));
+    for (const test::BuiltInStep& step : test::built_in_steps()) CHECK_LOST(step.on_device(other, words));
+    CHECK_LOST(yoke::RandomStream{context, 7}.bits(other, words));
 #undef CHECK_LOST
 
     healthy.expect(healthy.holding(2), 2);

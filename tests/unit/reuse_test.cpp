@@ -1,5 +1,5 @@
 // What a tuning run takes from earlier ones, and how it times and measures.
-#include "doubles/deferred_faults.hpp"
+#include "doubles/faults.hpp"
 #include "unit/stored.hpp"
 
 #include <dlfcn.h>
@@ -118,7 +118,7 @@ TEST_CASE_METHOD(Stored, "the winner for energy is kept beside the one for time"
 
 TEST_CASE_METHOD(Stored, "short work is timed in batches, unless its runs depend on each other", "[tuning]") {
     void* const backend = dlopen(test::built("doubles/libyoke-backend-deferred.so").c_str(), RTLD_NOW);
-    auto& faults = *static_cast<yoke::deferred::Faults*>(dlsym(backend, "yoke_deferred_faults"));
+    auto& faults = *static_cast<yoke::doubles::Faults*>(dlsym(backend, "yoke_faults"));
     const yoke::DeviceArray<int> data{context, {1}};
     data.zero(queue);
     const auto is_batched = [&](const char* kernel, bool in_place, bool allow_batches, bool flush_cache = false) {
