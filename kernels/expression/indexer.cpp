@@ -32,7 +32,7 @@ Indexer::Indexer(const char* user, const Shape& indexed, const Expression& indic
     if (extent == 0 && detail::element_count(shape_) != 0)
         fail("{}: axis {} of the shape {} has no elements", user, axis_, indexed.to_string());
 
-    given = Node::wrap({given.dtype(), given.shape(), 0, Node::Indices{user, extent}, {given}});
+    given = Node::wrap({given.dtype(), given.shape(), 0, Node::Indices{user, axis_, extent}, {given}});
     const Expression length = cast<std::int64_t>(extent);
     const Expression from_start = where(given < 0, given + length, given);
     in_range_ = detail::with_terms(cast<std::uint64_t>(from_start) < cast<std::uint64_t>(length), 0);

@@ -68,6 +68,7 @@ struct ExpressionNode {
     /// Its operand as it is: indices along an axis of this extent, which guard mode checks.
     struct Indices {
         const char* user;
+        std::size_t axis;
         std::int64_t extent;
     };
     /// What another built-in makes of the operand. It is only ever looked up.

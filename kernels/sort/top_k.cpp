@@ -162,7 +162,12 @@ void top_k(const CommandQueue& queue, const Expression& src, const Array& values
     const std::int64_t length = keys.shape()[axis];
     check_selectable("top_k", length);
     checks.writable("values", values);
-    checks.has_rank("values", values.shape(), keys.shape().rank());
+    if (values.shape().rank() != keys.shape().rank()) {
+        checks.fail(
+            fmt::format("each line of src has its own top, so values must have {} axes, but has the shape {}: "
+                        "for one top of all, reshape src to one axis",
+                        keys.shape().rank(), values.shape().to_string()));
+    }
     const std::int64_t kept = values.shape()[axis];
     if (kept > length)
         checks.fail(fmt::format("values has room for {} along axis {}, but src has only {}", kept, axis, length));

@@ -130,6 +130,8 @@ void histogram(const CommandQueue& queue, const Expression& src, const Array& de
                                              2 * static_cast<double>(bins)});
     }
 
+    if (options.low == 0 && options.high == 0)
+        checks.fail("it needs edges, or bins from a low to a greater high, not from 0 to 0");
     const DType type = edge_type(device, src.dtype());
     if (!(options.low < options.high) || !std::isfinite(options.high - options.low) ||
         !Number{options.low}.fits(type) || !Number{options.high}.fits(type))

@@ -4,6 +4,7 @@
 #include "interpreter.hpp"
 
 #include <functional>
+#include <string>
 
 namespace yoke::python {
 
@@ -19,8 +20,22 @@ auto call_python(const Call& call) {
         return parking_at_exit(call);
     } catch (nb::python_error& error) {
         throw_to_library(error);
+    }
+}
+
+/// What a Python function has returned, as the library's type.
+template <typename Result>
+Result result_of(nb::handle function, nb::handle returned) {
+    try {
+        return nb::cast<Result>(returned);
     } catch (const nb::cast_error&) {
-        throw InvalidArgument{"a Python function returned a value of another type than Yoke asks of it"};
+        const std::string message =
+            std::string{nb::repr(function).c_str()} + " returned a " + nb::inst_name(returned).c_str();
+        if constexpr (std::is_class_v<Result>) {
+            if (const nb::handle wanted = nb::type<Result>())
+                throw InvalidArgument{message + ", but must return a " + nb::type_name(wanted).c_str()};
+        }
+        throw InvalidArgument{message + ", which is not what Yoke asks of it"};
     }
 }
 
@@ -38,8 +53,9 @@ struct nanobind::detail::type_caster<std::function<Result(Arguments...)>> {
     bool from_python(handle object, std::uint32_t /*flags*/, cleanup_list* /*cleanup*/) noexcept {
         if (PyCallable_Check(object.ptr()) == 0) return false;
         value = [function = yoke::python::as_owner(object)](Arguments... arguments) {
+            const handle callable{function.get()};
             return yoke::python::call_python(
-                [&] { return cast<Result>(handle{function.get()}(std::move(arguments)...)); });
+                [&] { return yoke::python::result_of<Result>(callable, callable(std::move(arguments)...)); });
         };
         return true;
     }

@@ -109,8 +109,10 @@ void bind_refusals() {
         "one answer queue.eval(yoke.all_of(x)).get(queue)";
     refuse(bound<Array>(), "__bool__", no_truth);
     refuse(bound<Formula>(), "__bool__", no_truth);
-    for (const char* name : {"__array__", "__dlpack__", "__getitem__", "__iter__", "__float__", "__int__", "get"})
+    for (const char* name : {"__array__", "__dlpack__", "__iter__", "__float__", "__int__", "get"})
         refuse(bound<Formula>(), name, formula_is_no_array);
+    refuse(bound<Formula>(), "__getitem__",
+           "an Expression is only a formula, and has no views: index its operands, or queue.eval(expression)");
     refuse(bound<Array>(), "__setitem__",
            "a write needs a queue: use queue.eval(value, out=array[index]), or array[index].set(queue, values)");
     // Without these, Python would quietly bind the name to a formula and leave the array as it was.

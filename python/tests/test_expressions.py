@@ -156,7 +156,7 @@ def test_eval_returns_its_out_and_explain_names_the_kernels(queue):
         (lambda x: bool(x > 0), "yoke.where"),
         (lambda x: 0 < x < 1, "no truth value"),
         (lambda x: np.asarray(x + 1), r"queue\.eval\(expression\)"),
-        (lambda x: (x + 1)[0], r"queue\.eval\(expression\)"),
+        (lambda x: (x + 1)[0], r"index its operands, or queue\.eval\(expression\)"),
         (lambda x: float(yoke.sum(x)), r"queue\.eval\(expression\)"),
         (lambda x: x + np.zeros(4), "copy_of"),
         (lambda x: operator.iadd(x, 1), r"queue\.eval\(x \+ y, out=x\)"),

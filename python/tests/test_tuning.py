@@ -42,6 +42,17 @@ def test_a_tuned_kernel_runs_once_and_is_stored(context, queue):
     assert stored.trials == 3 and stored.best["ITEMS"] != 3
 
 
+def test_a_function_that_returns_another_type_is_named(context, queue):
+    def as_tuples(config):
+        return (N,), (1,)
+
+    add = yoke.TunedKernel(context, SOURCE, "add", yoke.SearchSpace(ITEMS=[1]))
+    with pytest.raises(yoke.InvalidArgument, match=r"as_tuples.* returned a tuple, but must return a yoke.*Grid"):
+        add.launch(queue, as_tuples, yoke.Array(context, N, np.float32), 2, N)
+    with pytest.raises(yoke.InvalidArgument, match="returned a str"):
+        yoke.search(yoke.SearchSpace(x=[1]), lambda config: "fast")
+
+
 def test_a_captured_launch_has_its_numbers_in_the_kernels_types(context, queue, tmp_path, monkeypatch):
     monkeypatch.setenv("YOKE_CAPTURE", str(tmp_path))
     add = yoke.TunedKernel(context, SOURCE, "add", yoke.SearchSpace(ITEMS=[1]))

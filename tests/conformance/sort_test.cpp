@@ -181,6 +181,7 @@ TEST_CASE_METHOD(Sorting, "sorts refuse what does not fit", "[sort][top]") {
     CHECK_FAILS(InvalidArgument, "room for 3 along axis 1, but src has only 2",
                 yoke::top_k(queue, first_two(x), x, whole));
     CHECK_FAILS(InvalidArgument, "indices must be int32 of shape (2, 2)", yoke::top_k(queue, x, first_two(x), whole));
+    CHECK_FAILS(InvalidArgument, "reshape src to one axis", yoke::top_k(queue, x, x.view(0), whole.view(0)));
 }
 
 TEST_CASE_METHOD(Sorting, "sorts stay within small arrays", "[sort][top][simulated]") {

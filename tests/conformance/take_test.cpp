@@ -115,6 +115,7 @@ TEST_CASE("an index that is out of range touches nothing, and guard mode reports
         if (guarded) {
             CHECK_FAILS(Error, "take_indices gave AT an index that is out of range", taking.replay(queue));
             CHECK_FAILS(Error, "out of range: -4 on axis 0", yoke::put(queue, x, -4, 1));
+            CHECK_FAILS(Error, "out of range: 3 on axis 2", yoke::eval(queue, take(x.reshape({1, 1, 3}), 3)));
         } else {
             taking.replay(queue);
             yoke::put(queue, x, indices, 1);

@@ -86,9 +86,12 @@ void redirect(SavedCommand& command, std::size_t use, const Redirection& redirec
     const std::int64_t shift = begin + redirection.shift - command.stretch(use).begin;
     const std::optional<std::int64_t> unit = command.shift_unit(use);
     if (shift != 0 && (!unit || shift % *unit != 0)) {
-        refuse(redirection.number,
-               fmt::format("is {} bytes further into its buffer than the recorded array, but {} {}", shift, name(),
-                           unit ? fmt::format("can move only by a multiple of {}", *unit) : "needs the same offset"));
+        refuse(
+            redirection.number,
+            fmt::format(
+                "is {} bytes further into its buffer than the recorded array, but {} {}: give each an array of its own",
+                shift, name(),
+                unit ? fmt::format("can move only by a multiple of {}", *unit) : "needs the same offset"));
     }
     // An FFT's plan counts in 32 bits if the recorded elements allow, however large their buffer is.
     const std::int64_t end = command.stretch(use).end;
