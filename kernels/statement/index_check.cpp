@@ -28,7 +28,7 @@ void report_bad_indices(const CommandQueue& queue, const Node::Indices& checked,
         zeros += "0, ";
     }
     shape.push_back(checked.extent);
-    const Kernel kernel = detail::own_kernel(context, name + zeros, [&] {
+    const Kernel kernel = detail::own_kernel(context, fmt::format("{} of axis {}", name, checked.axis), [&] {
         const Defines defines{{"NAME", name}, {"RANK", shape.rank()}, {"LEADING_ZEROS(last)", zeros + "last"}};
         return context.compile(index_check_source, {.name = "index_check.kernel", .defines = defines}).kernel(name);
     });

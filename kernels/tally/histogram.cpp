@@ -130,13 +130,12 @@ void histogram(const CommandQueue& queue, const Expression& src, const Array& de
                                              2 * static_cast<double>(bins)});
     }
 
-    if (options.low == 0 && options.high == 0)
-        checks.fail("it needs edges, or bins from a low to a greater high, not from 0 to 0");
     const DType type = edge_type(device, src.dtype());
     if (!(options.low < options.high) || !std::isfinite(options.high - options.low) ||
         !Number{options.low}.fits(type) || !Number{options.high}.fits(type))
-        checks.fail(fmt::format("the bins must go from a low to a greater high, both finite in {}, not from {} to {}",
-                                type.name(), options.low, options.high));
+        checks.fail(
+            fmt::format("it needs edges, or bins from a low to a greater high, both finite in {}, not from {} to {}",
+                        type.name(), options.low, options.high));
     const Expression values = checked_operand(checks, detail::convert(src, type));
     const auto [scale, margin] = estimate_for(type, options.low, options.high, bins);
     counting.run(values,

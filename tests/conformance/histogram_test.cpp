@@ -114,7 +114,8 @@ TEST_CASE_METHOD(Counting, "weights add up in float64, and in every configuratio
 TEST_CASE_METHOD(Counting, "histograms refuse what does not fit", "[histogram]") {
     const DeviceArray<float> x{context, {2, 3}};
     const auto dest = poisoned<int>(4);
-    CHECK_FAILS(InvalidArgument, "it needs edges, or bins from a low to a greater high, not from 0 to 0",
+    CHECK_FAILS(InvalidArgument,
+                "it needs edges, or bins from a low to a greater high, both finite in float32, not from 0 to 0",
                 yoke::histogram(queue, x, dest, {}));
     CHECK_FAILS(InvalidArgument, "finite in float32", yoke::histogram(queue, x, dest, {.high = 1e300}));
     CHECK_FAILS(InvalidArgument, "not both", yoke::histogram(queue, x, dest, {.high = 1, .edges = x}));
