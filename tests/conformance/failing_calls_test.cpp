@@ -1,4 +1,4 @@
-// What a failed call into the driver leaves of a built-in. The shuffling backend fails each in turn.
+// What a failed call into the driver leaves of a built-in. The shuffling backend counts calls, and can fail any.
 #include "conformance/fixture.hpp"
 #include "doubles/faults.hpp"
 #include "support/built_in_steps.hpp"
@@ -73,4 +73,21 @@ DEVICE_TEST("whichever call of a random stream fails, it says so, and then works
         yoke::Recording{failing, [&] { stream.bits(failing, bits); }}.replay(failing);
         return bits.get(failing).to_vector() == expected;
     });
+}
+
+TEST_CASE("in guard mode, a strided copy makes no more calls for being from a larger buffer", "[failing-calls]") {
+    const test::ScopedVariable guarded{"YOKE_CHECK", "1"};
+    const yoke::CommandQueue queue{yoke::Context{yoke::default_device()}};
+    const yoke::DeviceArray<int> dest{queue.context(), {5000}};
+    const auto calls_to_copy_from = [&](int size) {
+        const yoke::DeviceArray<int> src{queue.context(), {size}};
+        const auto copy = [&] { queue.copy(src.view(yoke::Slice{0, 10'000, 2}), dest); };
+        copy();
+        shuffling_faults().countdown = 0;
+        copy();
+        return -shuffling_faults().countdown;
+    };
+    const std::int64_t from_small = calls_to_copy_from(10'000);
+    CHECK(from_small > 0);
+    CHECK(calls_to_copy_from(10'000'000) == from_small);
 }

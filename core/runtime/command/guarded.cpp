@@ -35,6 +35,8 @@ public:
     /// One for each use, which is empty unless the kernel must leave that buffer as it is.
     [[nodiscard]] std::vector<std::string> fingerprints() const {
         std::vector<std::string> all(uses_.size());
+        // A large copy is many launches of Yoke's own, and each would read the whole buffer back twice.
+        if (kernel_.loaded->is_built_in) return all;
         for (std::size_t i = 0; i != uses_.size(); ++i) {
             if (!is_only_read(uses_[i])) continue;
             const BufferState& buffer = Access::state(*uses_[i].buffer);
