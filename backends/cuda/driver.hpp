@@ -27,7 +27,7 @@
     F(DestroyExternalMemory, 10000) F(Array3DCreate, 3020) F(ArrayDestroy, 2000) F(TexObjectCreate, 5000)           \
     F(TexObjectDestroy, 5000) F(StreamBeginCapture, 10010) F(StreamEndCapture, 10000) F(GraphLaunch, 10000)         \
     F(GraphInstantiateWithFlags, 11040) F(GraphDestroy, 10000) F(GraphExecDestroy, 10000)                           \
-    F(PointerGetAttribute, 4000) F(StreamGetCaptureInfo, 11030) F(StreamUpdateCaptureDependencies, 11030)
+    F(PointerGetAttributes, 7000) F(StreamGetCaptureInfo, 11030) F(StreamUpdateCaptureDependencies, 11030)
 // clang-format on
 
 namespace yoke::cuda {

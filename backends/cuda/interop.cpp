@@ -21,10 +21,17 @@ CUdeviceptr end_of_mapping(CUdeviceptr address) {
     return base + size;
 }
 
-/// Where the range of addresses that was reserved round this one starts. 0 if the driver does not say.
+/// 0 if the driver does not say. The call for one attribute fails on ordinary memory, which compute-sanitizer reports.
+template <typename T>
+T attribute_of(CUdeviceptr address, CUpointer_attribute which) {
+    T value = 0;
+    void* place = &value;
+    return cu.PointerGetAttributes(1, &which, &place, address) == CUDA_SUCCESS ? value : 0;
+}
+
+/// Where the range of addresses that was reserved round this one starts, or 0.
 CUdeviceptr reservation_of(CUdeviceptr address) {
-    CUdeviceptr start = 0;
-    return cu.PointerGetAttribute(&start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, address) == CUDA_SUCCESS ? start : 0;
+    return attribute_of<CUdeviceptr>(address, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR);
 }
 
 /// How many bytes follow an address, counted no further than it takes to reach `wanted`. Virtual memory may be several
@@ -42,9 +49,7 @@ std::size_t mapped_bytes(CUdeviceptr address, std::size_t wanted) {
 /// Where the pinned range that holds all the bytes starts. 0 if there is none.
 CUdeviceptr pinned_range_of(std::span<std::byte> bytes) {
     const auto first = reinterpret_cast<CUdeviceptr>(bytes.data());
-    unsigned type = 0;
-    const bool is_pinned = cu.PointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, first) == CUDA_SUCCESS &&
-                           type == CU_MEMORYTYPE_HOST;
+    const bool is_pinned = attribute_of<unsigned>(first, CU_POINTER_ATTRIBUTE_MEMORY_TYPE) == CU_MEMORYTYPE_HOST;
     return is_pinned && reservation_of(first) == reservation_of(first + bytes.size() - 1) ? reservation_of(first) : 0;
 }
 

@@ -54,7 +54,10 @@ DEVICE_TEST("native contexts, queues, events and memory are adopted") {
     other.wait_for(same_event);
     CHECK(same_array.get(other).to_vector() == std::vector(100, 0));
     CHECK(same_event.done());
+}
 
+DEVICE_TEST("a native handle that is null or too small is not adopted", "[driver-errors]") {
+    const Ints original = poisoned<int>(100);
     CHECK_FAILS(InvalidArgument, "cannot adopt 1073741824 bytes",
                 yoke::adopt_buffer(context, yoke::native_handle(original.buffer()), 1 << 30));
     CHECK_FAILS(InvalidArgument, "null buffer", yoke::adopt_buffer(context, nullptr, 4));

@@ -108,9 +108,10 @@ CUresult find_mapping(CUdeviceptr* base, std::size_t* bytes, CUdeviceptr within)
     return answer(base, within / mebibyte * mebibyte);
 }
 
-CUresult find_reservation(CUdeviceptr* start, CUpointer_attribute which, CUdeviceptr within) {
-    if (which != CU_POINTER_ATTRIBUTE_RANGE_START_ADDR) return CUDA_ERROR_INVALID_VALUE;
-    return answer(start, within < 4 * mebibyte ? mebibyte : 4 * mebibyte);
+CUresult find_reservation(unsigned /*count*/, const CUpointer_attribute* which, CUdeviceptr** start,
+                          CUdeviceptr within) {
+    if (*which != CU_POINTER_ATTRIBUTE_RANGE_START_ADDR) return CUDA_SUCCESS;
+    return answer(*start, within < 4 * mebibyte ? mebibyte : 4 * mebibyte);
 }
 
 /// The graph that this thread captured last. A node's handle is its number, from 1.
@@ -187,7 +188,7 @@ void* find(std::string_view name) {
         {"cuMemAllocManaged", address(allocate)},
         {"cuMemGetInfo", address(free_and_total_memory)},
         {"cuMemGetAddressRange", address(find_mapping)},
-        {"cuPointerGetAttribute", address(find_reservation)},
+        {"cuPointerGetAttributes", address(find_reservation)},
         {"cuMemFree", address(release)},
         {"cuMemFreeHost", address(release)},
         {"cuLibraryLoadData", address(load_library)},
