@@ -1,6 +1,7 @@
 #include <yoke/rfi_flagger.hpp>
 
 #include "base/fail.hpp"
+#include "base/rounding.hpp"
 
 #include <yoke/recording.hpp>
 
@@ -25,9 +26,8 @@ std::int64_t usual_chunk(const DeviceInfo& device, std::int64_t channels, std::i
         static_cast<std::int64_t>(std::min(most_samples, device.total_memory / memory_for_each_sample));
     const std::int64_t count = std::clamp<std::int64_t>(samples / channels, 1, most_baselines);
     if (count <= 128 || count >= baselines) return count;
-    // Nothing hides the last chunk's work, so the others share out all but a sliver.
-    const std::int64_t bulk = baselines - baselines / 20;
-    const std::int64_t share = bulk / ((bulk + count - 1) / count);
+    // The chunks are alike, because the short rows of a narrow last one would cross the link at a third of its rate.
+    const std::int64_t share = divide_up(baselines, divide_up(baselines, count));
     return std::min(share + 127, count) / 128 * 128;
 }
 
