@@ -1,4 +1,5 @@
 #include "conformance/fixture.hpp"
+#include "support/system.hpp"
 
 #include <complex>
 #include <cstdlib>
@@ -185,10 +186,17 @@ TEST_CASE_METHOD(Launching, "threads launch one kernel with different arguments"
     for (auto& thread : threads) CHECK(thread.get());
 }
 
-TEST_CASE_METHOD(Launching, "a launch allocates nothing on the heap", "[allocations]") {
-    launch_over({{8}, {8}});
+TEST_CASE("a launch allocates nothing on the heap", "[allocations]") {
+    const test::ScopedVariable unguarded{"YOKE_CHECK", "0"};
+    const yoke::Context context{yoke::default_device()};
+    const yoke::CommandQueue queue{context};
+    const yoke::Kernel kernel =
+        context.compile("KERNEL void f(GLOBAL float* y, GLOBAL const float* x, float a, int n) {}").kernel("f");
+    const yoke::DeviceArray<float> floats{context, {8}};
+    const auto launch = [&] { queue.launch(kernel, {{8}, {8}}, floats, floats, 1.0F, 0); };
+    launch();
     const std::size_t before = heap_allocations;
-    for (int i = 0; i < 100; ++i) launch_over({{8}, {8}});
+    for (int i = 0; i < 100; ++i) launch();
     const std::size_t after = heap_allocations;
     CHECK(after == before);
 

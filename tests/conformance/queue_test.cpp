@@ -124,7 +124,8 @@ TEST_CASE("forking works before first use, and after it gives the child a clear 
 }
 
 TEST_CASE("a wild write is DeviceLost from then on, and the process exits cleanly", "[gpu][process]") {
-    const test::Outcome outcome = test::run_scenario("fault");
+    // In guard mode the launch itself would throw.
+    const test::Outcome outcome = test::run_scenario("fault", {{"YOKE_CHECK", "0"}});
     CHECK(outcome.out == "losses 2, callback with error\n");
     CHECK(outcome.status == 0);
 }
