@@ -20,17 +20,24 @@ struct Progress {
 template <auto Tune>
 auto run_tuner(const Context& context, const TuningProblem& given, bool flush_cache, int threads, bool afresh,
                bool measure_energy, const std::optional<std::function<void(Progress)>>& on_progress,
+               std::optional<TuningTrial::Status> if_interrupted, std::optional<int> failed_process,
                const nb::kwargs& keywords) {
     const auto report = [&](const TuningProgress& progress) {
         call_python(answer_signals);
         if (on_progress) (*on_progress)({progress.stage, progress.config, progress.trials, progress.fraction});
     };
-    const TuningOptions options{.search = options_from<SearchOptions>(keywords),
-                                .flush_cache = flush_cache,
-                                .threads = threads,
-                                .afresh = afresh,
-                                .on_progress = report,
-                                .measure_energy = measure_energy};
+    TuningOptions options{.search = options_from<SearchOptions>(keywords),
+                          .flush_cache = flush_cache,
+                          .threads = threads,
+                          .afresh = afresh,
+                          .on_progress = report,
+                          .failed_process = failed_process,
+                          .measure_energy = measure_energy};
+    if (if_interrupted && options.if_interrupted) {
+        options.if_interrupted->status = *if_interrupted;
+    } else {
+        options.if_interrupted.reset();
+    }
     // Another thread could change the original meanwhile.
     const TuningProblem problem = given;  // NOLINT(performance-unnecessary-copy-initialization)
     const WithoutGil released;
@@ -41,7 +48,8 @@ template <auto Tune>
 void define_tuner(nb::module_& module, const char* name, const char* doc) {
     module.def(name, &run_tuner<Tune>, "context"_a, "problem"_a, nb::kw_only(), "flush_cache"_a = false,
                "threads"_a = 0, "afresh"_a = false, "measure_energy"_a = false, "on_progress"_a = nb::none(),
-               "search"_a, doc);
+               "if_interrupted"_a.none() = TuningTrial::Status::crashed, "failed_process"_a = nb::none(), "search"_a,
+               doc);
 }
 
 void add_output(TuningProblem& problem, const Array& array, nb::handle expected,

@@ -1,4 +1,7 @@
 import json
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -107,3 +110,24 @@ def test_a_problem_file_gives_its_kernel_and_warns_as_python_does(context, tmp_p
     compiled = file.compile(context, file.tuning_problem(context).default_config)
     assert compiled.grid == yoke.Grid((1280, 1024), (16, 16))
     assert file.search_options.budget == 100
+
+
+def tune_a_victim(kills=False, **options):
+    """Tunes a problem whose second candidate may end the process, and returns what became of that candidate."""
+    context = yoke.Context(yoke.default_device())
+    x = yoke.Array(context, N, np.float32)
+
+    def prepare(config):
+        return lambda queue: signal.raise_signal(signal.SIGKILL) if kills and config["ITEMS"] == 2 else x.zero(queue)
+
+    trials = yoke.tune(context, problem_with(None, prepare), **options).trials
+    return next(trial.status for trial in trials if trial.config["ITEMS"] == 2)
+
+
+@pytest.mark.parametrize("verdict", [yoke.TuningTrial.Status.timed_out, None])
+def test_a_supervisor_says_what_became_of_a_killed_candidate(verdict):
+    program = f"import runpy; runpy.run_path({__file__!r})['tune_a_victim'](kills=True)"
+    victim = subprocess.Popen([sys.executable, "-c", program])
+    assert victim.wait() == -signal.SIGKILL
+    status = tune_a_victim(if_interrupted=verdict, failed_process=victim.pid)
+    assert status == (yoke.TuningTrial.Status.ok if verdict is None else verdict)
