@@ -1,5 +1,7 @@
 #include "opencl/event.hpp"
 
+#include <thread>
+
 namespace yoke::opencl {
 
 void Event::wait() {
@@ -16,7 +18,9 @@ bool Event::done() {
     return state == CL_COMPLETE;
 }
 
-cl_long Event::end_nanoseconds() const {
+cl_long Event::end_nanoseconds() {
+    // While other threads keep NVIDIA's driver busy, clFinish can return before its events count as complete.
+    while (!done()) std::this_thread::yield();
     cl_ulong time = 0;
     check(event_.getProfilingInfo(CL_PROFILING_COMMAND_END, &time), "timing an event");
     return static_cast<cl_long>(time);

@@ -17,7 +17,7 @@ public:
     [[nodiscard]] const cl::Event& handle() const noexcept { return event_; }
 
 private:
-    [[nodiscard]] cl_long end_nanoseconds() const;
+    [[nodiscard]] cl_long end_nanoseconds();
 
     cl::Event event_;
 };

@@ -4,6 +4,8 @@
 // - A blocking write reads its source, but lands only when its queue is finished.
 // - An event that polls as complete has made nothing visible until it is waited for.
 // - A kernel's arguments may have no more than CL_DEVICE_MAX_PARAMETER_SIZE bytes, which is the least allowed.
+//
+// It also does what NVIDIA's can: after clFinish, a marker has no time yet, until it is waited for itself.
 #define CL_TARGET_OPENCL_VERSION 300
 #include "doubles/strict_opencl.hpp"
 
@@ -29,6 +31,7 @@ struct State {
     std::mutex mutex;
     std::vector<Write> writes;
     std::set<cl_event> only_polled;
+    std::set<cl_event> untimed;
     std::map<cl_kernel, std::map<cl_uint, std::size_t>> argument_bytes;
 };
 
@@ -100,8 +103,26 @@ YOKE_API cl_int clGetEventInfo(cl_event event, cl_event_info name, std::size_t r
 YOKE_API cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
     const cl_int status = REAL(clWaitForEvents)(count, events);
     const std::scoped_lock lock{state().mutex};
-    for (cl_uint i = 0; i != count; ++i) state().only_polled.erase(events[i]);
+    for (cl_uint i = 0; i != count; ++i) {
+        state().only_polled.erase(events[i]);
+        state().untimed.erase(events[i]);
+    }
     return status;
+}
+
+YOKE_API cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint count, const cl_event* awaited,
+                                            cl_event* event) {
+    const cl_int status = REAL(clEnqueueMarkerWithWaitList)(queue, count, awaited, event);
+    const std::scoped_lock lock{state().mutex};
+    state().untimed.insert(*event);
+    return status;
+}
+
+YOKE_API cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, std::size_t room, void* value,
+                                        std::size_t* size) {
+    const std::scoped_lock lock{state().mutex};
+    if (state().untimed.contains(event)) return CL_PROFILING_INFO_NOT_AVAILABLE;
+    return REAL(clGetEventProfilingInfo)(event, name, room, value, size);
 }
 
 YOKE_API cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, std::size_t bytes, const void* value) {

@@ -53,6 +53,15 @@ int poll_event() {
     return on.call<decltype(strict_opencl_events_only_polled)>("strict_opencl_events_only_polled") == 0 ? 0 : 1;
 }
 
+int time_commands() {
+    const BehindStrictDriver on;
+    const yoke::TuningQueue timed{on.context};
+    const yoke::DeviceArray<int> array{on.context, {1 << 20}};
+    timed.start();
+    array.zero(timed);
+    return timed.stop() > 0 ? 0 : 1;
+}
+
 /// Padding keeps the axes from merging, so each operand has many strides.
 int add_many_operands() {
     const BehindStrictDriver on;
@@ -75,5 +84,6 @@ test::Scenarios test::strict_scenarios() {
     return {{"write-to-new-buffer", write_to_new_buffer},
             {"transform-with-tables", transform_with_tables},
             {"poll-event", poll_event},
+            {"time-commands", time_commands},
             {"add-many-operands", add_many_operands}};
 }
