@@ -5,7 +5,8 @@
 // - An event that polls as complete has made nothing visible until it is waited for.
 // - A kernel's arguments may have no more than CL_DEVICE_MAX_PARAMETER_SIZE bytes, which is the least allowed.
 //
-// It also does what NVIDIA's can: after clFinish, a marker has no time yet, until it is waited for itself.
+// It also does what NVIDIA's can: even after clFinish, a marker is running, and so has no time, until it has been
+// polled once or waited for.
 #define CL_TARGET_OPENCL_VERSION 300
 #include "doubles/strict_opencl.hpp"
 
@@ -31,7 +32,7 @@ struct State {
     std::mutex mutex;
     std::vector<Write> writes;
     std::set<cl_event> only_polled;
-    std::set<cl_event> untimed;
+    std::set<cl_event> lagging;
     std::map<cl_kernel, std::map<cl_uint, std::size_t>> argument_bytes;
 };
 
@@ -95,8 +96,12 @@ YOKE_API cl_int clFinish(cl_command_queue queue) {
 YOKE_API cl_int clGetEventInfo(cl_event event, cl_event_info name, std::size_t room, void* value, std::size_t* size) {
     const cl_int status = REAL(clGetEventInfo)(event, name, room, value, size);
     const std::scoped_lock lock{state().mutex};
-    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && *static_cast<cl_int*>(value) == CL_COMPLETE)
+    if (name != CL_EVENT_COMMAND_EXECUTION_STATUS || *static_cast<cl_int*>(value) != CL_COMPLETE) return status;
+    if (state().lagging.erase(event) != 0) {
+        *static_cast<cl_int*>(value) = CL_RUNNING;
+    } else {
         state().only_polled.insert(event);
+    }
     return status;
 }
 
@@ -105,7 +110,7 @@ YOKE_API cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
     const std::scoped_lock lock{state().mutex};
     for (cl_uint i = 0; i != count; ++i) {
         state().only_polled.erase(events[i]);
-        state().untimed.erase(events[i]);
+        state().lagging.erase(events[i]);
     }
     return status;
 }
@@ -114,14 +119,14 @@ YOKE_API cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint coun
                                             cl_event* event) {
     const cl_int status = REAL(clEnqueueMarkerWithWaitList)(queue, count, awaited, event);
     const std::scoped_lock lock{state().mutex};
-    state().untimed.insert(*event);
+    state().lagging.insert(*event);
     return status;
 }
 
 YOKE_API cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, std::size_t room, void* value,
                                         std::size_t* size) {
     const std::scoped_lock lock{state().mutex};
-    if (state().untimed.contains(event)) return CL_PROFILING_INFO_NOT_AVAILABLE;
+    if (state().lagging.contains(event)) return CL_PROFILING_INFO_NOT_AVAILABLE;
     return REAL(clGetEventProfilingInfo)(event, name, room, value, size);
 }
 

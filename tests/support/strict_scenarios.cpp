@@ -53,6 +53,13 @@ int poll_event() {
     return on.call<decltype(strict_opencl_events_only_polled)>("strict_opencl_events_only_polled") == 0 ? 0 : 1;
 }
 
+int poll_after_finish() {
+    const BehindStrictDriver on;
+    const yoke::Event event = on.queue.marker();
+    on.queue.finish();
+    return event.done() ? 0 : 1;
+}
+
 int time_commands() {
     const BehindStrictDriver on;
     const yoke::TuningQueue timed{on.context};
@@ -84,6 +91,7 @@ test::Scenarios test::strict_scenarios() {
     return {{"write-to-new-buffer", write_to_new_buffer},
             {"transform-with-tables", transform_with_tables},
             {"poll-event", poll_event},
+            {"poll-after-finish", poll_after_finish},
             {"time-commands", time_commands},
             {"add-many-operands", add_many_operands}};
 }

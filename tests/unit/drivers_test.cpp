@@ -7,8 +7,8 @@
 #include <bit>
 
 TEST_CASE("results are right on an OpenCL driver that does only what the specification promises") {
-    for (const char* scenario :
-         {"write-to-new-buffer", "transform-with-tables", "poll-event", "time-commands", "add-many-operands"}) {
+    for (const char* scenario : {"write-to-new-buffer", "transform-with-tables", "poll-event", "poll-after-finish",
+                                 "time-commands", "add-many-operands"}) {
         const test::Outcome outcome = test::run_scenario(scenario, test::on_pocl());
         CAPTURE(scenario, outcome.out, outcome.err);
         CHECK(outcome.status == 0);

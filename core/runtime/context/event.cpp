@@ -33,7 +33,8 @@ bool Event::wait_at_most(double seconds, Wait how) const {
 bool Event::done() const {
     const bool complete = state_->context->health().call_driver([&] { return state_->marker.event->done(); });
     if (complete) state_->note_complete();
-    return complete;
+    // NVIDIA's OpenCL can say that an event is still running after its queue has been finished.
+    return complete || (state_->progress && state_->progress->passed(state_->marker.epoch));
 }
 
 double Event::seconds_since(const Event& earlier) const {
