@@ -14,6 +14,9 @@ yoke_add_double(private-module ../support/private_module.cpp yoke::yoke)
 if(TARGET yoke_opencl_headers)
     yoke_add_double(faulty-opencl faulty_opencl.cpp yoke_opencl_headers)
     yoke_add_double(posing-opencl posing_opencl.cpp ${CMAKE_DL_LIBS} OpenCL::OpenCL)
+    # It is also preloaded into the linker that PoCL starts, which has no sanitizer's runtime.
+    target_compile_options(posing-opencl PRIVATE -fno-sanitize=all)
+    target_link_options(posing-opencl PRIVATE -fno-sanitize=all)
     yoke_add_double(refusing-opencl refusing_opencl.cpp yoke_opencl_headers)
     yoke_add_double(libyoke-backend-shuffling shuffling_backend.cpp ${CMAKE_DL_LIBS})
     # In a folder of its own, so that the unit tests do not list OpenCL's devices twice.
