@@ -1,5 +1,7 @@
 #include "conformance/lines.hpp"
 
+#include <cfloat>
+
 namespace {
 
 using test::Data;
@@ -22,7 +24,9 @@ struct Selecting : test::WithLines {
         const auto near = [&](test::Number got, const Line& line) {
             const long double expected = quantile_of(line, q);
             const long double epsilon = result.dtype().size == 2 ? 1e-3L : result.dtype().size == 4 ? 1e-6L : 1e-12L;
-            return test::is_near(got, expected, epsilon * (std::abs(expected) + 0.01L));
+            // Only between two elements can the result be much smaller than what it is computed from.
+            const bool interpolates = std::fmod(q * static_cast<double>(line.size() - 1), 1) != 0;
+            return test::is_near(got, expected, epsilon * (std::abs(expected) + (interpolates ? 0.01L : 0)) + FLT_MIN);
         };
         CHECK(std::ranges::equal(test::numbers_in(queue, result), test::lines_of(queue, src, axis), near));
     }
@@ -44,11 +48,13 @@ TEST_CASE_METHOD(Selecting, "quantiles interpolate as NumPy's do, for any length
 
 TEST_CASE_METHOD(Selecting, "a long line's ranks are found among ties, outliers and narrow ranges", "[quantile]") {
     const std::vector<std::function<float(float)>> shapes{
-        [](float u) { return std::max(u, 0.0F); },
-        [](float u) { return std::round(3 * u); },
-        [](float u) { return 1e5F + u / 64; },
-        [](float u) { return u * u * u * u * u * 1e-30F; },
+        [](float u) { return std::max(u, 0.0F); }, [](float u) { return std::round(3 * u); },
+        [](float u) { return 1e5F + u / 64; }, [](float u) { return u * u * u * u * u * 1e-30F; },
         [](float u) { return std::exp(80 * u); },
+        // 4096 neighbouring floats that start within a bin, and so reach into one more. The median is the last of them.
+        [](float u) {
+            return u < -0.6F ? -1e30F : 1 + 0x1p-23F * (3 + std::min(std::floor(8192 * (u + 0.6F)), 4095.0F));
+        },
         [](float u) { return u > 0.9F    ? INFINITY
                              : u < -0.9F ? -INFINITY
                                          : u; },
