@@ -37,8 +37,9 @@ protected:
                elements_of(to.cargo), offset_of(to.cargo), to.cargo.strides()[0], more...);
     }
 
+    [[nodiscard]] Defines defines() const override;
+
 private:
-    [[nodiscard]] Defines defines() const final;
     void add_outputs(TuningProblem& problem) const override;
 
     bool descending_;

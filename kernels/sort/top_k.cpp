@@ -59,7 +59,7 @@ private:
     }
 
     [[nodiscard]] std::vector<Config> configs(std::int64_t largest_group) const override {
-        if (on_cpu()) return {{{"GROUP", 1}, {"PACKS", 1}, {"WAVES", 4}, {"MOST_KEPT", most_kept(device())}}};
+        if (on_cpu()) return {{{"GROUP", 1}, {"PACKS", 1}, {"WAVES", 4}}};
         if (2 * kept() > largest_group)
             throw Unsupported{"top_k: the driver allows too few work-items in a group for so large a k"};
         std::vector<Config> all;
@@ -70,6 +70,12 @@ private:
                               {"WAVES", 4}});
             }
         }
+        return all;
+    }
+
+    [[nodiscard]] Defines defines() const override {
+        Defines all = OrderCall::defines();
+        all.insert({"MOST_KEPT", most_kept(device())});
         return all;
     }
 
