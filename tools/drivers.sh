@@ -5,7 +5,6 @@
 #
 # intel       the conformance suite on Intel's runtime for CPUs
 # intel-gpu   the same, with that runtime posing as a GPU
-# intel-setup only installs that runtime, so that both can then run at once
 # offline     the self-test with sub-groups of 8 to 64, and its kernels compiled for the AMD and Intel GPUs that have
 #             those sizes. None may spill registers
 # small       the built-ins with sub-groups of 4, by Intel's functions and by Khronos's, and with a low limit on each kernel
@@ -53,19 +52,19 @@ posing() {
     env "LD_PRELOAD=$build_dir/doubles/posing-opencl.so" "$@"
 }
 
-check_intel-setup() { use_intel; }
-
-# CI has time for the `[thorough]` cases on this driver only once, and so runs them as it poses as a GPU.
 check_intel() {
     use_intel
-    if [[ ${CI:-} == true ]]; then "$conformance" '~[thorough]'; else "$conformance"; fi
+    "$conformance"
 }
 
 # A CPU takes too long over the cases that need a real GPU, and cannot fail as one does. Its compiler takes minutes
 # over the table of functions in a GPU's form, so only `intel` runs that.
 check_intel-gpu() {
     use_intel
-    posing YOKE_OPENCL_SUB_GROUP_SIZE=16 "$conformance" '~[large]~[gpu]~[functions]'
+    local cases='~[large]~[gpu]~[functions]'
+    # These are a third of the time. The quantiles' cases run the same kernels as the percentiles'.
+    [[ ${CI:-} != true ]] || cases+='~[thorough]~[percentile]'
+    posing YOKE_OPENCL_SUB_GROUP_SIZE=16 "$conformance" "$cases"
 }
 
 check_small() {
